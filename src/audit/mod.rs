@@ -1,0 +1,1 @@
+//! Finding the mistakes that a problem's cases would let through.

@@ -1,0 +1,1 @@
+//! Holding output against an answer.

@@ -1,0 +1,1 @@
+//! Reading a failure's evidence: crash reports and well-known slips.

@@ -1,0 +1,1 @@
+//! Unpacking zips that cannot be trusted.

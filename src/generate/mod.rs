@@ -1,0 +1,1 @@
+//! Making a problem's cases, reproducibly.

@@ -1,0 +1,1 @@
+//! The Checktestdata language: one grammar validates, makes and shrinks inputs.

@@ -1,0 +1,3 @@
+//! A program and a case become a verdict.
+
+mod score;

@@ -1,0 +1,1 @@
+//! Turning the verdicts on cases into a score.

@@ -1,0 +1,1 @@
+//! A problem's own programs at work: generator, validators and reference.

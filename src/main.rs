@@ -1,0 +1,3 @@
+//! The `kibitzer` command.
+
+fn main() {}

@@ -1,0 +1,166 @@
+//! What judging found. These types are also the JSON that `judge` and `grade` write.
+
+use std::fmt;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::{Difference, Digest, Hint, Limits, SourceLine, Verdict};
+
+/// Points or a percentage, to two decimals.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize)]
+pub(crate) struct Score(f64);
+
+impl Score {
+    pub const ZERO: Self = Self(0.0);
+    pub const FULL: Self = Self(100.0);
+
+    pub fn new(value: f64) -> Self {
+        // Adding zero turns -0 into 0.
+        Self((value * 100.0).round() / 100.0 + 0.0)
+    }
+
+    pub fn value(self) -> f64 {
+        self.0
+    }
+}
+
+impl fmt::Display for Score {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl Serialize for Score {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.0.fract() == 0.0 && self.0.abs() < 1e15 {
+            serializer.serialize_i64(self.0 as i64)
+        } else {
+            serializer.serialize_f64(self.0)
+        }
+    }
+}
+
+/// How one candidate did on one problem. It serialises as an entry of `judge --json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CandidateResult {
+    pub(crate) candidate: String,
+    pub(crate) verdict: Verdict,
+    /// From 0 to 100; absent after a judge error.
+    pub(crate) score: Option<Score>,
+    /// May quote a secret case or the program's output.
+    pub(crate) message: String,
+    pub(crate) language: Option<String>,
+    /// The compiler's or interpreter's version line.
+    pub(crate) compiler: Option<String>,
+    pub(crate) source_digest: Digest,
+    /// The limits in force, with the language's allowances.
+    pub(crate) limits: Limits,
+    /// The cases that were judged, in case order.
+    pub(crate) cases: Vec<CaseResult>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) groups: Vec<GroupResult>,
+    /// The score in the problem's own points, where it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) points: Option<Score>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) hints: Vec<Hint>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) compile_log: Option<String>,
+}
+
+impl CandidateResult {
+    /// The verdict of the first failing case, in case order.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// From 0 to 100, or `None` if the judge failed.
+    pub fn score(&self) -> Option<f64> {
+        self.score.map(Score::value)
+    }
+
+    /// One line that says why. Its wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The cases that were judged, in case order.
+    pub fn cases(&self) -> &[CaseResult] {
+        &self.cases
+    }
+
+    pub(crate) fn first_failure(&self) -> Option<&CaseResult> {
+        self.cases.iter().find(|case| !case.verdict.is_accepted())
+    }
+}
+
+/// How one candidate did on one case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub(crate) name: String,
+    pub(crate) verdict: Verdict,
+    pub(crate) cpu_ms: f64,
+    pub(crate) wall_ms: f64,
+    pub(crate) memory_kib: u64,
+    /// May quote the case or the program's output. Empty when accepted.
+    pub(crate) message: String,
+    /// What a checker awarded, where it gives points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) points: Option<f64>,
+    /// Whether the run was repeated alone, because load may have slowed it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) rerun: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) evidence: Option<Box<Evidence>>,
+}
+
+impl CaseResult {
+    /// The case's path without its extension, such as `secret/far-corner`.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The verdict on this case.
+    pub fn verdict(&self) -> Verdict {
+        self.verdict
+    }
+
+    /// Why it failed; empty when accepted. Its wording may change between releases.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// CPU time, over all of the program's processes.
+    pub fn cpu_time(&self) -> Duration {
+        Duration::try_from_secs_f64(self.cpu_ms / 1000.0).unwrap_or_default()
+    }
+
+    /// Peak resident memory.
+    pub fn memory_kib(&self) -> u64 {
+        self.memory_kib
+    }
+}
+
+/// What is shown of a failed run. Any part of it can give away the case.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Evidence {
+    /// The start of the input.
+    pub input: String,
+    pub difference: Option<Difference>,
+    /// Where the program crashed.
+    pub place: Option<SourceLine>,
+    /// The end of what it wrote to stderr.
+    pub stderr: Option<String>,
+    /// The end of its exchange with the interactor.
+    pub transcript: Option<String>,
+}
+
+/// How one candidate did on one group of cases.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub points: Score,
+    pub max_points: Option<Score>,
+}

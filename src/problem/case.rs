@@ -1,0 +1,99 @@
+//! One input with its answer.
+
+use std::io::{Cursor, Read, Seek};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::model::{ByteSize, Digest, IoContext, Result};
+use crate::{files, text};
+
+/// One test of a problem.
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    /// The path without its extension: `secret/far-corner`.
+    pub name: String,
+    pub input: Data,
+    pub answer: Data,
+    /// Whether students may see it.
+    pub sample: bool,
+}
+
+impl Case {
+    pub fn new(name: impl Into<String>, input: Data, answer: Data) -> Self {
+        let name = name.into();
+        Self { sample: name.starts_with("sample/"), name, input, answer }
+    }
+}
+
+/// The content of an input or an answer.
+#[derive(Clone, Debug)]
+pub(crate) enum Data {
+    /// A text file, read without the BOM, CRLF or UTF-16 that an editor may have given it.
+    Text(PathBuf),
+    /// A file that is read byte for byte.
+    Raw(PathBuf),
+    Bytes(Arc<[u8]>),
+}
+
+/// Anything that a case can be read from, more than once.
+pub(crate) trait Content: Read + Seek {}
+
+impl<T: Read + Seek> Content for T {}
+
+impl Data {
+    /// The most that is held in memory of one case file.
+    const MAX: ByteSize = ByteSize::mib(2048);
+
+    pub fn of(bytes: impl AsRef<[u8]>) -> Self {
+        Self::Bytes(bytes.as_ref().into())
+    }
+
+    /// Reads it as a stream. Only a text file that needs cleaning is held in memory.
+    pub fn open(&self) -> Result<Box<dyn Content + Send>> {
+        match self {
+            Self::Bytes(bytes) => Ok(Box::new(Cursor::new(Arc::clone(bytes)))),
+            Self::Raw(path) => Ok(Box::new(files::open(path)?)),
+            Self::Text(path) => {
+                use std::os::unix::fs::FileExt;
+                let file = files::open(path)?;
+                let mut head = [0; 8192];
+                let length = file.read_at(&mut head, 0).reading(path)?;
+                if text::needs_cleaning(&head[..length]) {
+                    Ok(Box::new(Cursor::new(self.read()?)))
+                } else {
+                    Ok(Box::new(file))
+                }
+            }
+        }
+    }
+
+    pub fn read(&self) -> Result<Arc<[u8]>> {
+        Ok(match self {
+            Self::Bytes(bytes) => Arc::clone(bytes),
+            Self::Raw(path) => files::read(path, Self::MAX)?.into(),
+            Self::Text(path) => text::clean_case(&files::read(path, Self::MAX)?).into(),
+        })
+    }
+
+    pub fn digest(&self) -> Result<Digest> {
+        let mut hasher = blake3::Hasher::new();
+        hasher.update_reader(self.open()?).reading(self.path())?;
+        Ok(hasher.finalize().into())
+    }
+
+    /// The size as stored, for putting small cases first; zero if the file is gone.
+    pub fn size(&self) -> ByteSize {
+        ByteSize(match self {
+            Self::Bytes(bytes) => bytes.len() as u64,
+            Self::Text(path) | Self::Raw(path) => path.metadata().map_or(0, |file| file.len()),
+        })
+    }
+
+    /// What an error calls it.
+    pub fn path(&self) -> &std::path::Path {
+        match self {
+            Self::Text(path) | Self::Raw(path) => path,
+            Self::Bytes(_) => "(generated input)".as_ref(),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Who decides whether an output is right.
+
+use serde::Deserialize;
+
+use super::ProgramFile;
+use crate::model::Comparison;
+
+/// How a candidate's output is judged.
+#[derive(Clone, Debug)]
+pub(crate) enum Checking {
+    Compare(Comparison),
+    /// Programs that read the output. All of them must accept.
+    Checkers(Vec<Checker>),
+    /// The candidate talks to an interactor. A testlib checker may then read what that wrote.
+    Interactive {
+        interactor: Checker,
+        checker: Option<Box<Checker>>,
+    },
+}
+
+impl Default for Checking {
+    fn default() -> Self {
+        Self::Compare(Comparison::Tokens { tolerance: None })
+    }
+}
+
+/// A checker or an interactor.
+#[derive(Clone, Debug)]
+pub(crate) struct Checker {
+    pub program: ProgramFile,
+    pub convention: Convention,
+}
+
+/// How a problem's program takes its files and reports its decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Convention {
+    /// Exit status 42 accepts and 43 rejects.
+    Kattis,
+    /// Exit status 0 accepts.
+    Testlib,
+}

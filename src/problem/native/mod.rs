@@ -1,0 +1,1 @@
+//! kibitzer's own format: a folder with `problem.toml`.

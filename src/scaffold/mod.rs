@@ -1,0 +1,1 @@
+//! Starting a workspace or a problem.

@@ -1,0 +1,1 @@
+//! Recording what a candidate does on every case.

@@ -1,0 +1,1 @@
+//! Checking that a problem still holds together.

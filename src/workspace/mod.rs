@@ -1,0 +1,1 @@
+//! Finding a problem by its name or its path.

@@ -1,0 +1,112 @@
+//! What the command-line tests share.
+
+#![allow(dead_code, reason = "each test crate uses its own part of this module")]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use assert_cmd::Command;
+use assert_cmd::assert::Assert;
+use tempfile::TempDir;
+
+/// A path inside the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The binary, run in the repository. Tests share one build cache, so each source compiles once.
+pub fn kibitzer() -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kibitzer"));
+    command
+        .current_dir(repository(""))
+        .env("KIBITZER_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"))
+        .env("NO_COLOR", "1");
+    command
+}
+
+/// Whether `program` is installed. If not, the test says so and skips, or fails when `CI` is set.
+pub fn installed(program: &str) -> bool {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let found = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
+    if !found {
+        assert!(std::env::var_os("CI").is_none(), "`{program}` must be installed in CI");
+        // Written past the test harness's capture, so that a skip is never silent.
+        let notice = format!("skipped: `{program}` is not installed\n");
+        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
+    }
+    found
+}
+
+pub fn stdout(assert: &Assert) -> String {
+    String::from_utf8_lossy(&assert.get_output().stdout).into_owned()
+}
+
+pub fn stderr(assert: &Assert) -> String {
+    String::from_utf8_lossy(&assert.get_output().stderr).into_owned()
+}
+
+/// The one document that `--json` printed.
+pub fn json(assert: &Assert) -> serde_json::Value {
+    serde_json::from_slice(&assert.get_output().stdout)
+        .unwrap_or_else(|error| panic!("{error}\n{}\n{}", stdout(assert), stderr(assert)))
+}
+
+/// A throwaway folder to run commands in.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn join(&self, path: &str) -> PathBuf {
+        self.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+        self
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.join(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    /// Replaces `old`, which must be there, with `new` in a file.
+    pub fn edit(&self, path: &str, old: &str, new: &str) -> &Self {
+        let text = self.read(path);
+        assert!(text.contains(old), "{path} does not contain {old:?}");
+        self.write(path, text.replace(old, new))
+    }
+
+    /// Copies a file or folder of the repository to `to`.
+    pub fn copy(&self, from: &str, to: &str) -> &Self {
+        let from = repository(from);
+        for entry in walkdir::WalkDir::new(&from) {
+            let entry = entry.unwrap();
+            if entry.file_type().is_file() {
+                let below = entry.path().strip_prefix(&from).unwrap();
+                let target: PathBuf = Path::new(to).components().chain(below.components()).collect();
+                self.write(target.to_str().unwrap(), fs::read(entry.path()).unwrap());
+            }
+        }
+        self
+    }
+
+    /// The binary, run in this folder with these space-separated arguments.
+    pub fn run(&self, arguments: &str) -> Assert {
+        self.kibitzer().args(arguments.split_whitespace()).assert()
+    }
+
+    pub fn kibitzer(&self) -> Command {
+        let mut command = kibitzer();
+        command.current_dir(self.path());
+        command
+    }
+}
