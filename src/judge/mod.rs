@@ -1,3 +1,3 @@
 //! A program and a case become a verdict.
 
-mod score;
+pub(crate) mod score;

@@ -1,1 +1,177 @@
 //! Turning the verdicts on cases into a score.
+
+use std::collections::HashMap;
+
+use crate::model::{CaseResult, GroupResult, Score, Verdict};
+use crate::problem::{Aggregation, Grader, Grading, Group, Member, Problem, VerdictRule};
+
+/// What a candidate earned.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Marks {
+    pub verdict: Verdict,
+    /// From 0 to 100. It means nothing when the verdict is JE.
+    pub score: Score,
+    /// In the problem's own points, where it has any.
+    pub points: Option<Score>,
+    /// Each group comes before its members.
+    pub groups: Vec<GroupResult>,
+}
+
+/// The verdict and points of a case or a group.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Grade {
+    pub verdict: Verdict,
+    pub points: f64,
+}
+
+/// Runs a problem's grader on the grades of a group's members.
+pub(crate) type RunGrader<'a> = &'a mut dyn FnMut(&Grader, &[Grade]) -> Grade;
+
+/// Scores `results`. Cases that were not judged count as failed.
+pub(crate) fn score(problem: &Problem, results: &[CaseResult]) -> Marks {
+    score_with(problem, results, &mut |_, _| Grade { verdict: Verdict::JudgeError, points: 0.0 })
+}
+
+pub(crate) fn score_with(problem: &Problem, results: &[CaseResult], grader: RunGrader) -> Marks {
+    let failure = results.iter().map(CaseResult::verdict).find(|verdict| !verdict.is_accepted());
+    let complete = results.len() >= problem.cases.len();
+    let first = failure.unwrap_or(if complete { Verdict::Accepted } else { Verdict::WrongAnswer });
+    let all_or_nothing = |verdict: Verdict| if verdict.is_accepted() { 100.0 } else { 0.0 };
+    let Some(root) = &problem.scoring else {
+        let score = Score::new(all_or_nothing(first));
+        return Marks { verdict: first, score, points: None, groups: Vec::new() };
+    };
+
+    let by_name = results.iter().map(|result| (result.name(), result)).collect();
+    let mut tally = Tally { root, results: by_name, grader, groups: Vec::new() };
+    let total = tally.group(root);
+    let voided = root.grading.is_some() && !total.verdict.is_accepted();
+    let points = if voided { 0.0 } else { total.points };
+    let score = Score::new(match root.max_points {
+        Some(most) if most > 0.0 => (100.0 * points / most).clamp(0.0, 100.0),
+        _ => all_or_nothing(total.verdict),
+    });
+
+    // A judge error on any case leaves the score unknown, even after an earlier failure.
+    let mut verdicts = results.iter().map(CaseResult::verdict).chain([total.verdict]);
+    let verdict = if verdicts.any(|verdict| verdict == Verdict::JudgeError) {
+        Verdict::JudgeError
+    } else if root.grading.is_some() && (first.is_accepted() || score == Score::FULL) {
+        total.verdict
+    } else {
+        first
+    };
+    tally.groups.retain(|group| !group.name.is_empty());
+    Marks { verdict, score, points: Some(Score::new(points)), groups: tally.groups }
+}
+
+struct Tally<'a, 'g> {
+    root: &'a Group,
+    results: HashMap<&'a str, &'a CaseResult>,
+    grader: RunGrader<'g>,
+    groups: Vec<GroupResult>,
+}
+
+impl Tally<'_, '_> {
+    fn group(&mut self, group: &Group) -> Grade {
+        let place = self.groups.len();
+        let default = Grading::default();
+        let grading = group.grading.as_ref().unwrap_or(&default);
+        let mut grades = Vec::new();
+        for member in &group.members {
+            let grade = match member {
+                Member::Case { name, points } => self.case(name, *points, grading.reject_points),
+                Member::Group(group) => self.group(group),
+            };
+            grades.push(grade);
+            if grading.stop_on_reject && !grade.verdict.is_accepted() {
+                break;
+            }
+        }
+        let grade = match (self.unmet_requirement(group), &grading.grader) {
+            (Some(verdict), _) => Grade { verdict, points: 0.0 },
+            (None, Some(grader)) => (self.grader)(grader, &grades),
+            (None, None) => combine(group, grading, &grades),
+        };
+        let result = GroupResult {
+            name: group.name.clone(),
+            verdict: grade.verdict,
+            points: Score::new(grade.points),
+            max_points: group.max_points.map(Score::new),
+        };
+        self.groups.insert(place, result);
+        grade
+    }
+
+    fn case(&self, name: &str, worth: f64, if_rejected: f64) -> Grade {
+        let result = self.results.get(name);
+        let verdict = result.map_or(Verdict::WrongAnswer, |result| result.verdict);
+        let usual = if verdict.is_accepted() { worth } else { if_rejected };
+        Grade { verdict, points: result.and_then(|result| result.points).unwrap_or(usual) }
+    }
+
+    /// The first failure among the groups that `group` requires, directly or through others.
+    fn unmet_requirement(&self, group: &Group) -> Option<Verdict> {
+        if group.requires.is_empty() {
+            return None;
+        }
+        let all = self.root.descendants();
+        let mut required: Vec<&String> = group.requires.iter().collect();
+        let mut next = 0;
+        while let Some(&name) = required.get(next) {
+            next += 1;
+            let Some(other) = all.iter().find(|other| other.name == *name) else { continue };
+            if let Some(verdict) = self.first_failure(other) {
+                return Some(verdict);
+            }
+            let new: Vec<_> = other.requires.iter().filter(|n| !required.contains(n)).collect();
+            required.extend(new);
+        }
+        None
+    }
+
+    fn first_failure(&self, group: &Group) -> Option<Verdict> {
+        group.members.iter().find_map(|member| match member {
+            Member::Case { name, .. } => {
+                Some(self.case(name, 0.0, 0.0).verdict).filter(|verdict| !verdict.is_accepted())
+            }
+            Member::Group(group) => self.first_failure(group),
+        })
+    }
+}
+
+fn combine(group: &Group, grading: &Grading, grades: &[Grade]) -> Grade {
+    let skipped = if grading.ignore_sample { grades.len().saturating_sub(1) } else { 0 };
+    let grades = &grades[skipped..];
+    let verdict = combined_verdict(grading, grades);
+    let each = grades.iter().map(|grade| grade.points);
+    let points = match group.aggregation {
+        Aggregation::AllOrNothing => group.max_points.filter(|_| verdict.is_accepted()),
+        Aggregation::Sum => Some(each.sum()),
+        Aggregation::Mean => Some(each.sum::<f64>() / grades.len().max(1) as f64),
+        Aggregation::Min => each.reduce(f64::min),
+        Aggregation::Max => each.reduce(f64::max),
+    };
+    Grade { verdict, points: points.unwrap_or(0.0) }
+}
+
+fn combined_verdict(grading: &Grading, grades: &[Grade]) -> Verdict {
+    use Verdict::*;
+    const WORST_FIRST: [Verdict; 7] = [
+        JudgeError,
+        RunTimeError,
+        MemoryLimitExceeded,
+        TimeLimitExceeded,
+        OutputLimitExceeded,
+        WrongAnswer,
+        PresentationError,
+    ];
+    let occurs = |verdict: &Verdict| grades.iter().any(|grade| grade.verdict == *verdict);
+    let failure = match grading.verdict {
+        _ if grading.accept_if_any && occurs(&Accepted) => None,
+        VerdictRule::AlwaysAccept => None,
+        VerdictRule::WorstError => WORST_FIRST.into_iter().find(occurs),
+        VerdictRule::FirstError => grades.iter().map(|g| g.verdict).find(|v| !v.is_accepted()),
+    };
+    failure.unwrap_or(Accepted)
+}

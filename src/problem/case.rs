@@ -1,10 +1,11 @@
 //! One input with its answer.
 
+use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Seek};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::model::{ByteSize, Digest, IoContext, Result};
+use crate::model::{ByteSize, Comparison, Digest, IoContext, Result};
 use crate::{files, text};
 
 /// One test of a problem.
@@ -16,12 +17,42 @@ pub(crate) struct Case {
     pub answer: Data,
     /// Whether students may see it.
     pub sample: bool,
+    /// Shared between the cases of a group.
+    pub settings: Arc<CaseSettings>,
+}
+
+/// What a package sets for some of its cases only. By default the problem's settings hold.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct CaseSettings {
+    /// The candidate's arguments.
+    pub args: Vec<String>,
+    /// Files for the working folder of the candidate and of the validators.
+    pub files: Vec<(String, Data)>,
+    /// Replaces the problem's comparison.
+    pub comparison: Option<Comparison>,
+    /// Replaces the arguments of each checker or interactor.
+    pub checker_args: Option<Vec<String>>,
+    /// Replaces the arguments of the validators, by their names.
+    pub validator_args: BTreeMap<String, Vec<String>>,
+    pub award: Award,
+}
+
+/// Which points a checker may give for an accepted case.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Award {
+    /// None: any that it gives are passed over.
+    #[default]
+    Ignored,
+    /// Up to what the case is worth, or a share of that.
+    UpTo(f64),
+    /// Any number, which it must give.
+    Required,
 }
 
 impl Case {
     pub fn new(name: impl Into<String>, input: Data, answer: Data) -> Self {
         let name = name.into();
-        Self { sample: name.starts_with("sample/"), name, input, answer }
+        Self { sample: name.starts_with("sample/"), name, input, answer, settings: Arc::default() }
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::ProgramFile;
-use crate::model::Comparison;
+use crate::model::{Comparison, Limits, TimeSpan};
 
 /// How a candidate's output is judged.
 #[derive(Clone, Debug)]
@@ -29,6 +29,19 @@ impl Default for Checking {
 pub(crate) struct Checker {
     pub program: ProgramFile,
     pub convention: Convention,
+    /// Passed after the files, unless the case has its own.
+    pub args: Vec<String>,
+    pub limits: Limits,
+}
+
+impl Checker {
+    /// Ample for reading any output, yet short enough that a hang is soon reported.
+    const TIME: TimeSpan = TimeSpan::secs(20);
+
+    pub fn new(program: ProgramFile, convention: Convention) -> Self {
+        let limits = Limits { time: Self::TIME, ..Limits::GENEROUS };
+        Self { program, convention, args: Vec::new(), limits }
+    }
 }
 
 /// How a problem's program takes its files and reports its decision.

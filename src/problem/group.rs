@@ -1,8 +1,11 @@
 //! Partial credit: a tree of groups whose leaves are cases.
 
+use super::ProgramFile;
+
 /// Cases and subgroups that are scored together.
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
+    /// Results leave out a group with no name, such as a root that only adds up the others.
     pub name: String,
     /// The most that it can earn, if that is bounded.
     pub max_points: Option<f64>,
@@ -10,6 +13,25 @@ pub(crate) struct Group {
     /// Groups that must be accepted for this one to earn anything.
     pub requires: Vec<String>,
     pub members: Vec<Member>,
+    /// Only legacy Kattis packages have this.
+    pub grading: Option<Grading>,
+}
+
+impl Group {
+    /// A group that is unbounded and requires no other.
+    pub fn new(name: impl Into<String>, aggregation: Aggregation, members: Vec<Member>) -> Self {
+        let name = name.into();
+        Self { name, max_points: None, aggregation, requires: Vec::new(), members, grading: None }
+    }
+
+    /// This group and all below it, each before its members.
+    pub fn descendants(&self) -> Vec<&Self> {
+        let below = self.members.iter().flat_map(|member| match member {
+            Member::Case { .. } => Vec::new(),
+            Member::Group(group) => group.descendants(),
+        });
+        std::iter::once(self).chain(below).collect()
+    }
 }
 
 /// A part of a group.
@@ -29,4 +51,39 @@ pub(crate) enum Aggregation {
     /// `max_points` if every member is accepted, else nothing.
     AllOrNothing,
     Sum,
+    Mean,
+    Min,
+    Max,
+}
+
+/// The rules of a group whose verdict is more than that of its first failing case.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Grading {
+    pub verdict: VerdictRule,
+    /// Whether one accepted member is enough.
+    pub accept_if_any: bool,
+    /// Whether members after the first rejected one are left out.
+    pub stop_on_reject: bool,
+    /// Whether only the last member counts, which at the root is `secret`.
+    pub ignore_sample: bool,
+    /// What a rejected case earns.
+    pub reject_points: f64,
+    /// Decides in place of `verdict`, `accept_if_any`, `ignore_sample` and the aggregation.
+    pub grader: Option<Grader>,
+}
+
+/// How the members' verdicts become the group's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum VerdictRule {
+    #[default]
+    FirstError,
+    WorstError,
+    AlwaysAccept,
+}
+
+/// A program that reads the members' verdicts and points, and prints the group's.
+#[derive(Clone, Debug)]
+pub(crate) struct Grader {
+    pub program: ProgramFile,
+    pub args: Vec<String>,
 }

@@ -2,21 +2,30 @@
 
 mod case;
 mod checking;
+mod constants;
+mod expectation;
 mod group;
+mod load;
 pub(crate) mod native;
+mod plain;
 mod programs;
 
-use std::path::PathBuf;
+use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tempfile::TempDir;
 
-pub(crate) use case::{Case, Data};
+pub(crate) use case::{Award, Case, CaseSettings, Data};
 pub(crate) use checking::{Checker, Checking, Convention};
-pub(crate) use group::{Aggregation, Group, Member};
-pub(crate) use programs::{Expectation, ProgramFile, Submission, Validator};
+pub(crate) use constants::Constants;
+pub(crate) use expectation::{CaseSet, Demand, Expectation, Rule};
+pub(crate) use group::{Aggregation, Grader, Grading, Group, Member, VerdictRule};
+pub(crate) use load::load;
+pub(crate) use programs::{Include, ProgramFile, Submission, Validator};
 
-use crate::model::Limits;
+use crate::files;
+use crate::model::{ByteSize, Limits, Result, TimeSpan};
 
 /// A problem, ready to judge.
 #[derive(Clone, Debug)]
@@ -29,6 +38,18 @@ pub(crate) struct Problem {
     pub root: PathBuf,
     pub statement: Option<PathBuf>,
     pub limits: Limits,
+    /// Set while `limits.time` is only a ceiling, and the real limit has yet to be measured.
+    pub time_rule: Option<TimeRule>,
+    /// The most that a candidate's files may hold together.
+    pub source_limit: Option<ByteSize>,
+    /// The ids of the only languages allowed; empty allows all.
+    pub languages: Vec<String>,
+    /// Files that are added to every candidate.
+    pub includes: Vec<Include>,
+    /// The file that candidates read in place of stdin.
+    pub input_file: Option<String>,
+    /// The file that candidates write in place of stdout.
+    pub output_file: Option<String>,
     /// Whether each language gets its time factor and its runtime's memory on top of `limits`.
     pub language_allowances: bool,
     /// Whether C and C++ candidates are built with array bounds checked.
@@ -42,6 +63,7 @@ pub(crate) struct Problem {
     pub scoring: Option<Group>,
     /// Checktestdata files. Each validates; the first also makes and shrinks inputs.
     pub grammars: Vec<PathBuf>,
+    pub constants: Constants,
     pub validators: Vec<Validator>,
     pub generator: Option<ProgramFile>,
     pub reference: Option<ProgramFile>,
@@ -59,6 +81,32 @@ pub(crate) enum Format {
     Native,
     /// A folder of inputs and answers.
     Plain,
+    /// A Kattis package of the `legacy` or `legacy-icpc` version.
+    KattisLegacy,
+    /// A Kattis package of the `2025-09` version, or of one of its drafts.
+    Kattis2025,
+    /// A folder with Polygon's `problem.xml`.
+    Polygon,
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Native => "kibitzer problem",
+            Self::Plain => "plain folder",
+            Self::KattisLegacy => "Kattis package (legacy)",
+            Self::Kattis2025 => "Kattis package (2025-09)",
+            Self::Polygon => "Polygon package",
+        })
+    }
+}
+
+/// How a time limit follows from the slowest run of the submissions that must be fast enough.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct TimeRule {
+    pub multiplier: f64,
+    /// The limit is a whole number of these.
+    pub resolution: TimeSpan,
 }
 
 impl Problem {
@@ -73,6 +121,12 @@ impl Problem {
             root: root.into(),
             statement: None,
             limits: Limits::default(),
+            time_rule: None,
+            source_limit: None,
+            languages: Vec::new(),
+            includes: Vec::new(),
+            input_file: None,
+            output_file: None,
             language_allowances: true,
             bounds_checks: false,
             checking: Checking::default(),
@@ -80,6 +134,7 @@ impl Problem {
             cases: Vec::new(),
             scoring: None,
             grammars: Vec::new(),
+            constants: Constants::default(),
             validators: Vec::new(),
             generator: None,
             reference: None,
@@ -87,5 +142,22 @@ impl Problem {
             skipped: Vec::new(),
             unpacked: None,
         }
+    }
+
+    /// Fixes the time limit, so that none is derived from the submissions.
+    pub fn set_time_limit(&mut self, time: TimeSpan) {
+        self.limits.time = time;
+        self.time_rule = None;
+    }
+
+    /// The text of one of `grammars`, with the problem's constants filled in.
+    pub fn grammar_text(&self, path: &Path) -> Result<String> {
+        Ok(self.constants.apply(&files::read_text(path)?).into_owned())
+    }
+
+    /// Raises the output limit, where the problem sets none, so that every answer fits easily.
+    fn leave_room_for_answers(&mut self) {
+        let largest = self.cases.iter().map(|case| case.answer.size()).max().unwrap_or_default();
+        self.limits.output = self.limits.output.max(ByteSize::mib(2 * (largest.as_mib() + 1)));
     }
 }

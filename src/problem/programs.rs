@@ -1,10 +1,11 @@
 //! The programs that come with a problem.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
-use super::Convention;
+use super::{Case, Constants, Convention, Expectation};
 use crate::files;
-use crate::model::{Result, Source, Verdict};
+use crate::model::{Result, Source, SourceFile};
 
 /// A program on disk: one file, or a folder of them.
 #[derive(Clone, Debug)]
@@ -12,15 +13,45 @@ pub(crate) struct ProgramFile {
     /// What reports call it, such as `accepted/bfs.cpp`.
     pub name: String,
     pub path: PathBuf,
+    /// A language's id, where the extensions should not decide.
+    pub language: Option<String>,
+    /// The file or class to start from, where it should not be guessed.
+    pub entry: Option<String>,
+    /// Headers kept elsewhere in the package. Those that it mentions are added to it.
+    pub headers: Vec<PathBuf>,
+    pub constants: Constants,
 }
 
 impl ProgramFile {
     pub fn new(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
-        Self { name: name.into(), path: path.into() }
+        Self {
+            name: name.into(),
+            path: path.into(),
+            language: None,
+            entry: None,
+            headers: Vec::new(),
+            constants: Constants::default(),
+        }
     }
 
     pub fn read(&self) -> Result<Source> {
-        files::source::read(&self.path, &self.name)
+        let mut source = files::source::read(&self.path, &self.name)?;
+        source.language.clone_from(&self.language);
+        source.entry.clone_from(&self.entry);
+        for path in &self.headers {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let wanted = source.files.iter().any(|file| file.text().contains(&*name));
+            if wanted && source.file(&name).is_none() {
+                source.files.push(SourceFile::new(name, files::read_text(path)?));
+            }
+        }
+        for file in &mut source.files {
+            let text = str::from_utf8(&file.bytes).unwrap_or_default();
+            if let Cow::Owned(filled) = self.constants.apply(text) {
+                file.bytes = filled.as_bytes().into();
+            }
+        }
+        Ok(source)
     }
 }
 
@@ -30,6 +61,19 @@ pub(crate) struct Validator {
     pub program: ProgramFile,
     /// `None` takes either convention's accepting status, 0 or 42.
     pub convention: Option<Convention>,
+    /// Its arguments for an input that is not one of the cases.
+    pub args: Vec<String>,
+}
+
+impl Validator {
+    pub fn new(program: ProgramFile, convention: Option<Convention>) -> Self {
+        Self { program, convention, args: Vec::new() }
+    }
+
+    /// Its arguments for one of the problem's cases.
+    pub fn args_for<'a>(&'a self, case: &'a Case) -> &'a [String] {
+        case.settings.validator_args.get(&self.program.name).unwrap_or(&self.args)
+    }
 }
 
 /// An example solution, right or wrong.
@@ -39,18 +83,10 @@ pub(crate) struct Submission {
     pub expectation: Expectation,
 }
 
-/// What a submission is meant to get.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Expectation {
-    /// As the problem spells it, such as `wrong_answer`.
-    pub label: String,
-    /// Its overall verdict must be one of these.
-    pub verdicts: Vec<Verdict>,
-}
-
-impl Expectation {
-    /// Whether the submission is meant to be a correct solution.
-    pub fn is_accepted(&self) -> bool {
-        self.verdicts == [Verdict::Accepted]
-    }
+/// Files that are laid over a candidate's own before it is built.
+#[derive(Clone, Debug)]
+pub(crate) struct Include {
+    /// A language's id; `None` stands for every language that has no files of its own.
+    pub language: Option<String>,
+    pub files: ProgramFile,
 }
