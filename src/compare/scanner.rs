@@ -1,0 +1,167 @@
+//! A buffered reader of one text, which knows its line and column.
+
+use std::io::{self, ErrorKind, Read};
+
+use super::rules::{Spacing, is_space};
+
+/// Longer tokens are handed out in pieces of this size.
+pub(super) const PIECE: usize = 64 * 1024;
+/// Most outputs are tiny, so the buffer starts small and grows while reads fill it.
+const FIRST_BUFFER: usize = 512;
+const LARGEST_BUFFER: usize = 2 * PIECE;
+
+/// A place in a text.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    /// Counted from 1.
+    pub line: u64,
+    /// How many bytes of the line come before it.
+    pub column: u64,
+}
+
+impl Place {
+    fn after(self, bytes: &[u8]) -> Self {
+        match memchr::memrchr(b'\n', bytes) {
+            None => Self { column: self.column + bytes.len() as u64, ..self },
+            Some(last) => Self {
+                line: self.line + memchr::memchr_iter(b'\n', bytes).count() as u64,
+                column: (bytes.len() - last - 1) as u64,
+            },
+        }
+    }
+
+    /// The place `bytes` earlier on the same line.
+    pub fn back(self, bytes: u64) -> Self {
+        Self { column: self.column.saturating_sub(bytes), ..self }
+    }
+}
+
+pub(super) struct Scanner<'a> {
+    reader: &'a mut dyn Read,
+    buffer: Vec<u8>,
+    /// `buffer[start..end]` is read but not yet consumed.
+    start: usize,
+    end: usize,
+    /// The place of `buffer[0]`.
+    origin: Place,
+    exhausted: bool,
+    filled_buffer: bool,
+    /// Where CRLF is forgiven, dropping it in bulk lets whole blocks compare equal.
+    drops_returns: bool,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(reader: &'a mut dyn Read, spacing: Spacing) -> Self {
+        Self {
+            reader,
+            buffer: vec![0; FIRST_BUFFER],
+            start: 0,
+            end: 0,
+            origin: Place { line: 1, column: 0 },
+            exhausted: false,
+            filled_buffer: false,
+            drops_returns: spacing != Spacing::Exact,
+        }
+    }
+
+    /// The bytes that come next. Empty only at the end of the text.
+    #[inline]
+    pub fn ahead(&mut self) -> io::Result<&[u8]> {
+        while self.start == self.end && !self.exhausted {
+            self.read_more()?;
+        }
+        Ok(&self.buffer[self.start..self.end])
+    }
+
+    pub fn peek(&mut self) -> io::Result<Option<u8>> {
+        Ok(self.ahead()?.first().copied())
+    }
+
+    /// Passes over bytes that `ahead` or `piece` has shown.
+    pub fn consume(&mut self, bytes: usize) {
+        self.start += bytes;
+    }
+
+    /// Returns how many bytes it passed over.
+    pub fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) -> io::Result<u64> {
+        let mut skipped = 0;
+        loop {
+            let ahead = self.ahead()?;
+            let run = ahead.iter().take_while(|&&byte| wanted(byte)).count();
+            let stopped = run < ahead.len() || ahead.is_empty();
+            self.consume(run);
+            skipped += run as u64;
+            if stopped {
+                return Ok(skipped);
+            }
+        }
+    }
+
+    /// What is left of the current token, or its next [`PIECE`] bytes.
+    pub fn piece(&mut self) -> io::Result<&[u8]> {
+        let mut length = 0;
+        loop {
+            let rest = &self.buffer[self.start + length..self.end.min(self.start + PIECE)];
+            length += rest.iter().take_while(|&&byte| !is_space(byte)).count();
+            if length == PIECE || self.start + length < self.end || self.exhausted {
+                return Ok(&self.buffer[self.start..self.start + length]);
+            }
+            self.read_more()?;
+        }
+    }
+
+    pub fn place(&self) -> Place {
+        self.origin.after(&self.buffer[..self.start])
+    }
+
+    fn read_more(&mut self) -> io::Result<()> {
+        if self.start > 0 {
+            self.origin = self.place();
+            self.buffer.copy_within(self.start..self.end, 0);
+            self.end -= self.start;
+            self.start = 0;
+        }
+        if self.filled_buffer {
+            self.buffer.resize(LARGEST_BUFFER.min(self.buffer.len() * 16), 0);
+        }
+        let free = &mut self.buffer[self.end..];
+        let read = match self.reader.read(free) {
+            Err(error) if error.kind() == ErrorKind::Interrupted => return Ok(()),
+            read => read?,
+        };
+        self.exhausted = read == 0;
+        self.filled_buffer = read == free.len();
+        self.end += if self.drops_returns { drop_returns(&mut free[..read]) } else { read };
+        Ok(())
+    }
+}
+
+/// Turns CRLF into LF in place, and returns the new length. A pair that is split between two reads
+/// stays, and is forgiven as any other trailing space is.
+fn drop_returns(bytes: &mut [u8]) -> usize {
+    const BLOCK: usize = 128;
+    let Some(first) = memchr::memchr(b'\r', bytes) else { return bytes.len() };
+    let (mut read, mut written) = (first, first);
+    // Lines can be too short for a search or a branch each. With fixed sizes the first loop is
+    // vectorised, and the second needs no bounds checks.
+    while let Some(block) = bytes[read..].first_chunk::<{ BLOCK + 1 }>() {
+        let keeps: [u8; BLOCK] =
+            std::array::from_fn(|at| u8::from((block[at] != b'\r') | (block[at + 1] != b'\n')));
+        let (mut packed, mut kept) = ([0; 256], 0_u8);
+        for (&byte, keep) in block.iter().zip(keeps) {
+            packed[usize::from(kept)] = byte;
+            kept += keep;
+        }
+        let kept = usize::from(kept);
+        bytes[written..written + kept].copy_from_slice(&packed[..kept]);
+        read += BLOCK;
+        written += kept;
+    }
+    for at in read..bytes.len() {
+        if !bytes[at..].starts_with(b"\r\n") {
+            bytes[written] = bytes[at];
+            written += 1;
+        }
+    }
+    written
+}
