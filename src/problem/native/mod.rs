@@ -1,1 +1,108 @@
-//! kibitzer's own format: a folder with `problem.toml`.
+//! kibitzer's own format: a folder with `problem.toml`. See `docs/problems.md`.
+
+mod cases;
+mod document;
+mod groups;
+mod lock;
+mod manifest;
+mod name;
+mod programs;
+mod recipe;
+
+use std::path::{Path, PathBuf};
+
+pub(crate) use cases::{CaseFiles, Side, link_error};
+pub(crate) use lock::{Lock, Record, Stamp};
+pub(crate) use manifest::Manifest;
+pub(crate) use name::CaseName;
+pub(crate) use recipe::{DrawSize, InputRecipe, Literal, Recipe};
+
+use super::{Format, Problem};
+use crate::model::{Error, IoContext, Result};
+
+/// The folder of a workspace that holds its problems.
+pub(crate) const PROBLEMS: &str = "problems";
+/// The folder of a workspace that holds each problem's cases.
+pub(crate) const CASES: &str = "cases";
+
+/// Whether `folder` holds a problem in this format.
+pub(crate) fn is_problem(folder: &Path) -> bool {
+    folder.join(Manifest::FILE).exists()
+}
+
+/// Loads a problem to judge it. Cases that are missing or out of date are an error.
+pub(crate) fn load(folder: &Path) -> Result<Problem> {
+    Definition::read(folder)?.with_cases()
+}
+
+/// A problem as its folder describes it, whether or not its cases have been generated.
+#[derive(Clone, Debug)]
+pub(crate) struct Definition {
+    pub manifest: Manifest,
+    /// Everything but the cases and their groups.
+    pub problem: Problem,
+    pub cases_folder: PathBuf,
+    /// What names the problem on a command line.
+    spec: String,
+}
+
+impl Definition {
+    pub fn read(folder: &Path) -> Result<Self> {
+        let root = named_path(folder)?;
+        let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let manifest = Manifest::read(&root.join(Manifest::FILE))?;
+        let (cases_folder, spec) = match workspace_of(&root) {
+            Some(workspace) => (workspace.join(CASES).join(&name), name.clone()),
+            None => (root.join(CASES), folder.to_string_lossy().into_owned()),
+        };
+        let mut problem = Problem::new(name, Format::Native, root);
+        manifest.configure(&mut problem)?;
+        programs::discover(&mut problem)?;
+        Ok(Self { manifest, problem, cases_folder, spec })
+    }
+
+    pub fn with_cases(self) -> Result<Problem> {
+        let (cases, mut skipped) = cases::collect(&self)?;
+        let scoring = groups::build(&self.manifest, &cases, &mut skipped)?;
+        let mut problem = self.problem;
+        problem.cases = cases;
+        problem.scoring = scoring;
+        problem.skipped.append(&mut skipped);
+        Ok(problem)
+    }
+
+    /// The command that brings the cases up to date.
+    pub fn generate_command(&self) -> String {
+        format!("kibitzer generate {}", shlex::try_quote(&self.spec).unwrap_or_default())
+    }
+
+    /// A file that `problem.toml` names, which must lie in the problem's folder.
+    pub fn file(&self, path: &str) -> Result<PathBuf> {
+        inside(&self.problem.root, self.problem.root.join(path))
+    }
+}
+
+/// An absolute path that ends in the folder's name. A link under `problems/` keeps its own name.
+fn named_path(folder: &Path) -> Result<PathBuf> {
+    let absolute: PathBuf = std::path::absolute(folder).reading(folder)?.components().collect();
+    if absolute.file_name().is_some() && workspace_of(&absolute).is_some() {
+        Ok(absolute)
+    } else {
+        folder.canonicalize().reading(folder)
+    }
+}
+
+fn workspace_of(root: &Path) -> Option<&Path> {
+    root.parent().filter(|parent| parent.ends_with(PROBLEMS))?.parent()
+}
+
+/// `path`, unless it leads out of `root`, by `..` or by a link.
+fn inside(root: &Path, path: PathBuf) -> Result<PathBuf> {
+    if path.canonicalize().reading(&path)?.starts_with(root.canonicalize().reading(root)?) {
+        Ok(path)
+    } else {
+        Err(Error::problem("it leads out of the problem's folder")
+            .in_file(path)
+            .fix("copy the file into the problem's folder"))
+    }
+}

@@ -1,0 +1,103 @@
+//! Reading a versioned TOML file, with errors that point at the line and suggest the right key.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, Deserializer, ValueDeserializer};
+
+use crate::files;
+use crate::model::{Error, Result, closest};
+
+/// The text of a TOML file, kept so that later errors can quote it.
+#[derive(Clone, Debug)]
+pub(super) struct Document {
+    pub path: PathBuf,
+    pub text: String,
+}
+
+impl Document {
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), text: files::read_text(path)? })
+    }
+
+    /// The version is checked first, since a newer file may have keys that are unknown here.
+    pub fn parse<T: DeserializeOwned>(&self, version: u32) -> Result<T> {
+        let mut table = DeTable::parse(&self.text).map_err(|error| self.explain(&error))?;
+        let Some(stated) = table.get_mut().remove("version") else {
+            return Err(Error::problem("it does not state its version")
+                .in_file(&self.path)
+                .fix(format!("make `version = {version}` its first line")));
+        };
+        let stated = Spanned::<u32>::deserialize(ValueDeserializer::from(stated))
+            .map_err(|error| self.explain(&error))?;
+        match *stated.get_ref() {
+            found if found == version => {
+                T::deserialize(Deserializer::from(table)).map_err(|error| self.explain(&error))
+            }
+            found if found > version => Err(self
+                .error_at(&stated, format!("version {found} is newer than this kibitzer reads"))
+                .fix(format!("upgrade kibitzer; this one reads version {version}"))),
+            found => Err(self
+                .error_at(&stated, format!("there is no version {found}"))
+                .fix(format!("write `version = {version}`"))),
+        }
+    }
+
+    pub fn error_at<T>(&self, value: &Spanned<T>, cause: impl std::fmt::Display) -> Error {
+        Error::problem(cause).in_file(&self.path).at(self.text.as_bytes(), value.span().start)
+    }
+
+    fn explain(&self, error: &toml::de::Error) -> Error {
+        let offset = error.span().map_or(0, |span| span.start);
+        let (cause, fix) = reword(error.message());
+        let from_the_fault = self.text.get(offset..).and_then(|rest| rest.lines().next());
+        let fix = match from_the_fault.and_then(typographic) {
+            Some(c) if fix.is_none() => format!("retype `{}` as plain ASCII", c.escape_debug()),
+            _ => fix.unwrap_or_else(|| "correct that line; the file is TOML".into()),
+        };
+        Error::problem(cause).in_file(&self.path).at(self.text.as_bytes(), offset).fix(fix)
+    }
+}
+
+/// What a word processor or a web page puts in place of a quote or a space.
+fn typographic(text: &str) -> Option<char> {
+    text.chars().find(|c| "“”‘’\u{a0}\u{3000}＝，".contains(*c))
+}
+
+/// serde's message as a cause and a fix, in the words of someone who edits the file.
+fn reword(message: &str) -> (String, Option<String>) {
+    let mut quoted = message.split('`').skip(1).step_by(2);
+    let word = quoted.next().unwrap_or_default();
+    let known: Vec<_> = quoted.collect();
+    if message.starts_with("unknown field") {
+        (format!("unknown key `{word}`"), Some(suggest(word, &known)))
+    } else if message.starts_with("unknown variant") {
+        (format!("unknown value `{word}`"), Some(suggest(word, &known)))
+    } else if message.starts_with("missing field") {
+        (format!("the key `{word}` is missing"), Some(format!("add `{word} = ...` here")))
+    } else {
+        let plain = message
+            .replace("expected a sequence", "expected a list in [brackets]")
+            .replace("expected a string", "expected text in quotes")
+            .replace("expected a boolean", "expected true or false")
+            .replace("expected f64", "expected a number")
+            .replace("expected u32", "expected a whole number")
+            .replace("expected u64", "expected a whole number");
+        match plain.split_once("; ") {
+            Some((cause, fix)) => (cause.into(), Some(fix.into())),
+            None => (plain, None),
+        }
+    }
+}
+
+/// The fix for a word that is none of the `known` ones.
+pub(super) fn suggest(word: &str, known: &[&str]) -> String {
+    let word = word.to_lowercase();
+    let overlapping = || known.iter().copied().find(|k| word.contains(k) || k.ends_with(&word));
+    match closest(&word, known.iter().copied()).or_else(overlapping) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => format!("here it can be one of: {}", known.join(", ")),
+    }
+}

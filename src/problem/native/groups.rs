@@ -1,0 +1,151 @@
+//! `[[groups]]`: points for sets of cases.
+
+use std::collections::HashSet;
+
+use globset::Glob;
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Manifest;
+use super::document::{Document, suggest};
+use crate::model::Result;
+use crate::problem::{Aggregation, Case, Group, Member};
+use crate::text;
+
+/// One group, as it is written.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a [[groups]] table")]
+pub(super) struct GroupTable {
+    name: Spanned<String>,
+    points: Spanned<f64>,
+    cases: Vec<Spanned<String>>,
+    #[serde(default)]
+    requires: Vec<Spanned<String>>,
+    #[serde(default)]
+    scoring: Scoring,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Scoring {
+    #[default]
+    All,
+    Each,
+}
+
+const MAX_POINTS: f64 = 1e9;
+
+/// Finds the mistakes that show without the cases.
+pub(super) fn check(groups: &[GroupTable], document: &Document) -> Result<()> {
+    let mut earlier = Vec::new();
+    for group in groups {
+        group.check(&earlier, document)?;
+        earlier.push(group.name.get_ref().as_str());
+    }
+    match groups.first() {
+        Some(first) if total(groups) == 0.0 => Err(document
+            .error_at(&first.points, "the groups have no points at all")
+            .fix("give at least one group some points")),
+        _ => Ok(()),
+    }
+}
+
+/// The tree of groups over `cases`. Secret cases that it leaves out are named in `notes`.
+pub(super) fn build(
+    manifest: &Manifest,
+    cases: &[Case],
+    notes: &mut Vec<String>,
+) -> Result<Option<Group>> {
+    if manifest.groups.is_empty() {
+        return Ok(None);
+    }
+    let mut grouped = HashSet::new();
+    let mut members = Vec::new();
+    for table in &manifest.groups {
+        let names = table.select(cases, &manifest.document)?;
+        members.push(Member::Group(table.group(&names)));
+        grouped.extend(names);
+    }
+    let mut loose = cases.iter().filter(|case| !case.sample && !grouped.contains(&*case.name));
+    if let Some(first) = loose.next() {
+        notes.push(format!(
+            "no group of problem.toml gives points for {}, such as {}",
+            text::count(loose.count() + 1, "secret case"),
+            first.name
+        ));
+    }
+    Ok(Some(Group {
+        name: String::new(),
+        max_points: Some(total(&manifest.groups)),
+        aggregation: Aggregation::Sum,
+        requires: Vec::new(),
+        members,
+    }))
+}
+
+fn total(groups: &[GroupTable]) -> f64 {
+    groups.iter().map(|group| group.points.get_ref()).sum()
+}
+
+impl GroupTable {
+    fn check(&self, earlier: &[&str], document: &Document) -> Result<()> {
+        let name = self.name.get_ref();
+        let unknown = self.requires.iter().find(|other| !earlier.contains(&&**other.get_ref()));
+        Err(if name.is_empty() || earlier.contains(&name.as_str()) {
+            document.error_at(&self.name, "a group needs a name of its own").fix("rename it")
+        } else if !(0.0..=MAX_POINTS).contains(self.points.get_ref()) {
+            document
+                .error_at(&self.points, "these points are out of range")
+                .fix(format!("give a number from 0 to {}", text::thousands(MAX_POINTS)))
+        } else if self.cases.is_empty() {
+            document
+                .error_at(&self.name, format!("the group `{name}` has no cases"))
+                .fix("list some, like `cases = [\"secret/*\"]`")
+        } else if let Some(other) = unknown {
+            // Looking only upwards is what rules out a cycle.
+            let cause = format!("no group above this one is named `{}`", other.get_ref());
+            document.error_at(other, cause).fix(match earlier {
+                [] => "list a group before those that require it".into(),
+                _ => suggest(other.get_ref(), earlier),
+            })
+        } else {
+            return Ok(());
+        })
+    }
+
+    /// The names of its cases, in case order.
+    fn select<'a>(&self, cases: &'a [Case], document: &Document) -> Result<Vec<&'a str>> {
+        let names = || cases.iter().map(|case| case.name.as_str());
+        let mut matchers = Vec::new();
+        for pattern in &self.cases {
+            let refuse = |cause: String| {
+                document.error_at(pattern, cause).fix("match whole names, like `secret/small-*`")
+            };
+            let glob = Glob::new(pattern.get_ref()).map_err(|bad| refuse(bad.kind().to_string()))?;
+            let matcher = globset::GlobSet::new([glob]).map_err(|bad| refuse(bad.to_string()))?;
+            if !names().any(|name| matcher.is_match(name)) {
+                return Err(refuse(format!("`{}` matches no case", pattern.get_ref())));
+            }
+            matchers.push(matcher);
+        }
+        Ok(names().filter(|name| matchers.iter().any(|matcher| matcher.is_match(name))).collect())
+    }
+
+    fn group(&self, cases: &[&str]) -> Group {
+        let points = *self.points.get_ref();
+        let share = points / cases.len() as f64;
+        Group {
+            name: self.name.get_ref().clone(),
+            max_points: Some(points),
+            aggregation: match self.scoring {
+                Scoring::All => Aggregation::AllOrNothing,
+                Scoring::Each => Aggregation::Sum,
+            },
+            requires: self.requires.iter().map(|other| other.get_ref().clone()).collect(),
+            members: cases
+                .iter()
+                .map(|&name| Member::Case { name: name.into(), points: share })
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Finding a problem's programs, grammar, statement and submissions by their names.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::document::suggest;
+use super::inside;
+use crate::files;
+use crate::model::Verdict::{self, *};
+use crate::model::{Error, IoContext, Result};
+use crate::problem::{Checking, Expectation, Problem, ProgramFile, Submission, Validator};
+
+const REJECTED: [Verdict; 7] = [
+    WrongAnswer,
+    PresentationError,
+    TimeLimitExceeded,
+    MemoryLimitExceeded,
+    OutputLimitExceeded,
+    RunTimeError,
+    CompileError,
+];
+
+/// The folders under `submissions/`, in the order of reports, with the verdicts that each allows.
+const FOLDERS: [(&str, &[Verdict]); 9] = [
+    ("accepted", &[Accepted]),
+    ("wrong_answer", &[WrongAnswer, PresentationError]),
+    ("presentation_error", &[PresentationError]),
+    ("time_limit_exceeded", &[TimeLimitExceeded]),
+    ("memory_limit_exceeded", &[MemoryLimitExceeded]),
+    ("output_limit_exceeded", &[OutputLimitExceeded]),
+    ("run_time_error", &[RunTimeError]),
+    ("compile_error", &[CompileError]),
+    ("rejected", &REJECTED),
+];
+
+/// Extensions of what lies beside a program without being one: notes, headers and build output.
+const NOT_PROGRAMS: [&str; 16] = [
+    "md", "txt", "pdf", "tex", "html", "h", "hh", "hpp", "o", "exe", "class", "pyc", "in", "ans",
+    "out", "ctd",
+];
+
+/// Gives `problem` the files that its folder holds.
+pub(super) fn discover(problem: &mut Problem) -> Result<()> {
+    let root = &problem.root.clone();
+    let entries = entries(root)?;
+    let file = |wanted: &str| {
+        let found = entries.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+        found.map(|(_, path)| inside(root, path.clone())).transpose()
+    };
+    let programs = |role: &str| -> Result<Vec<_>> {
+        let plays_role = |name: &str| {
+            name.rsplit_once('.').map_or(name, |(stem, _)| stem).eq_ignore_ascii_case(role)
+        };
+        let found = entries.iter().filter(|(name, path)| plays_role(name) && is_program(path));
+        found.map(|(name, path)| Ok(ProgramFile::new(name, inside(root, path.clone())?))).collect()
+    };
+    problem.statement = file("statement.md")?;
+    problem.grammars.extend(file("input.ctd")?);
+    problem.generator = at_most_one(programs("generator")?)?;
+    problem.reference = at_most_one(programs("solution")?)?;
+    let validators = programs("validator")?.into_iter();
+    problem.validators = validators.map(|program| Validator { program, convention: None }).collect();
+    if matches!(problem.checking, Checking::Compare(_)) {
+        for unused in [programs("checker")?, programs("interactor")?].concat() {
+            let name = unused.name;
+            problem.skipped.push(format!("{name}: [judging] in problem.toml does not name it"));
+        }
+    }
+    discover_submissions(problem)
+}
+
+fn discover_submissions(problem: &mut Problem) -> Result<()> {
+    let top = problem.root.join("submissions");
+    let labels = FOLDERS.map(|(label, _)| label);
+    for (name, path) in entries(&top)? {
+        if !labels.contains(&name.as_str()) && is_program(&path) {
+            let fix = suggest(&name, &labels);
+            problem.skipped.push(format!("submissions/{name}: not a verdict's folder; {fix}"));
+        }
+    }
+    for (label, verdicts) in FOLDERS {
+        for (name, path) in entries(&top.join(label))? {
+            if is_program(&path) {
+                let path = inside(&problem.root, path)?;
+                problem.submissions.push(Submission {
+                    program: ProgramFile::new(format!("{label}/{name}"), path),
+                    expectation: Expectation { label: label.into(), verdicts: verdicts.to_vec() },
+                });
+            }
+        }
+    }
+    Ok(())
+}
+
+/// A folder, or a file with a source's extension. `solution` beside `solution.c` is a stray build.
+fn is_program(path: &Path) -> bool {
+    match path.extension() {
+        Some(extension) => !NOT_PROGRAMS.iter().any(|other| extension.eq_ignore_ascii_case(other)),
+        None => path.is_dir(),
+    }
+}
+
+fn at_most_one(mut programs: Vec<ProgramFile>) -> Result<Option<ProgramFile>> {
+    match &programs[..] {
+        [first, second, ..] => {
+            Err(Error::problem(format!("{} has the same role, and only one can", first.name))
+                .in_file(&second.path)
+                .fix("remove one; other correct solutions belong in submissions/accepted/"))
+        }
+        _ => Ok(programs.pop()),
+    }
+}
+
+/// The names and paths in `folder` but litter, in natural order. None if there is no such folder.
+fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    if !folder.is_dir() {
+        return Ok(Vec::new());
+    }
+    let mut found = Vec::new();
+    for entry in fs::read_dir(folder).reading(folder)? {
+        let entry = entry.reading(folder)?;
+        found.push((entry.file_name().to_string_lossy().into_owned(), entry.path()));
+    }
+    found.retain(|(name, _)| !files::is_litter(name));
+    found.sort_by(|(a, _), (b, _)| natord::compare(a, b));
+    Ok(found)
+}
