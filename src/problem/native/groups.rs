@@ -74,13 +74,8 @@ pub(super) fn build(
             first.name
         ));
     }
-    Ok(Some(Group {
-        name: String::new(),
-        max_points: Some(total(&manifest.groups)),
-        aggregation: Aggregation::Sum,
-        requires: Vec::new(),
-        members,
-    }))
+    let max_points = Some(total(&manifest.groups));
+    Ok(Some(Group { max_points, ..Group::new("", Aggregation::Sum, members) }))
 }
 
 fn total(groups: &[GroupTable]) -> f64 {
@@ -121,7 +116,8 @@ impl GroupTable {
             let refuse = |cause: String| {
                 document.error_at(pattern, cause).fix("match whole names, like `secret/small-*`")
             };
-            let glob = Glob::new(pattern.get_ref()).map_err(|bad| refuse(bad.kind().to_string()))?;
+            let glob =
+                Glob::new(pattern.get_ref()).map_err(|bad| refuse(bad.kind().to_string()))?;
             let matcher = globset::GlobSet::new([glob]).map_err(|bad| refuse(bad.to_string()))?;
             if !names().any(|name| matcher.is_match(name)) {
                 return Err(refuse(format!("`{}` matches no case", pattern.get_ref())));
@@ -134,18 +130,15 @@ impl GroupTable {
     fn group(&self, cases: &[&str]) -> Group {
         let points = *self.points.get_ref();
         let share = points / cases.len() as f64;
+        let members = cases.iter().map(|&name| Member::Case { name: name.into(), points: share });
+        let aggregation = match self.scoring {
+            Scoring::All => Aggregation::AllOrNothing,
+            Scoring::Each => Aggregation::Sum,
+        };
         Group {
-            name: self.name.get_ref().clone(),
             max_points: Some(points),
-            aggregation: match self.scoring {
-                Scoring::All => Aggregation::AllOrNothing,
-                Scoring::Each => Aggregation::Sum,
-            },
             requires: self.requires.iter().map(|other| other.get_ref().clone()).collect(),
-            members: cases
-                .iter()
-                .map(|&name| Member::Case { name: name.into(), points: share })
-                .collect(),
+            ..Group::new(self.name.get_ref(), aggregation, members.collect())
         }
     }
 }

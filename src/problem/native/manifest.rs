@@ -151,7 +151,7 @@ impl Manifest {
                 .fix("add the program, or correct its path"));
         }
         let program = ProgramFile::new(name, super::inside(root, path)?);
-        Ok(Checker { program, convention: table.convention })
+        Ok(Checker::new(program, table.convention))
     }
 
     fn comparison(&self) -> Result<Comparison> {

@@ -59,7 +59,7 @@ pub(super) fn discover(problem: &mut Problem) -> Result<()> {
     problem.generator = at_most_one(programs("generator")?)?;
     problem.reference = at_most_one(programs("solution")?)?;
     let validators = programs("validator")?.into_iter();
-    problem.validators = validators.map(|program| Validator { program, convention: None }).collect();
+    problem.validators = validators.map(|program| Validator::new(program, None)).collect();
     if matches!(problem.checking, Checking::Compare(_)) {
         for unused in [programs("checker")?, programs("interactor")?].concat() {
             let name = unused.name;
@@ -84,7 +84,7 @@ fn discover_submissions(problem: &mut Problem) -> Result<()> {
                 let path = inside(&problem.root, path)?;
                 problem.submissions.push(Submission {
                     program: ProgramFile::new(format!("{label}/{name}"), path),
-                    expectation: Expectation { label: label.into(), verdicts: verdicts.to_vec() },
+                    expectation: Expectation::new(label, verdicts.to_vec()),
                 });
             }
         }
