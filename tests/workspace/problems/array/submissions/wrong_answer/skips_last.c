@@ -1,0 +1,15 @@
+// Mistake: the last number is never read.
+#include <stdio.h>
+
+int main(void) {
+    int n;
+    scanf("%d", &n);
+    long long total = 0;
+    for (int i = 1; i < n; i++) {
+        int value;
+        scanf("%d", &value);
+        total += value;
+    }
+    printf("%lld\n", total);
+    return 0;
+}
