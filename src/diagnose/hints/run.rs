@@ -1,0 +1,186 @@
+//! Slips in how a program reads and prints.
+
+use std::borrow::Cow;
+
+use regex::regex;
+
+use super::{Slip, Symptoms};
+use crate::diagnose::{Cause, Code, Crash, crash};
+use crate::model::{FindingKind, Source, Verdict};
+use crate::text;
+
+/// How much of each output is searched.
+const WINDOW: usize = 1 << 16;
+
+/// A failed run, decoded once for all the slips.
+pub(super) struct Failure<'a> {
+    verdict: Verdict,
+    stdout: Cow<'a, str>,
+    stderr: Cow<'a, str>,
+    expected: Cow<'a, str>,
+    crash: Option<Crash>,
+}
+
+impl<'a> Failure<'a> {
+    pub fn new(source: &Source, symptoms: &Symptoms<'a>) -> Self {
+        let head = |bytes: &'a [u8]| String::from_utf8_lossy(&bytes[..bytes.len().min(WINDOW)]);
+        let stderr = &symptoms.stderr[symptoms.stderr.len().saturating_sub(WINDOW)..];
+        let stderr = String::from_utf8_lossy(stderr);
+        Self {
+            verdict: symptoms.verdict,
+            stdout: head(symptoms.stdout),
+            expected: head(symptoms.expected),
+            crash: crash(&stderr, source),
+            stderr,
+        }
+    }
+
+    /// Whether the program printed `text`, and should not have.
+    fn has_stray(&self, text: &str) -> bool {
+        self.stdout.contains(text) && !self.expected.contains(text)
+    }
+
+    fn wrong_within(&self, lines: usize) -> bool {
+        let head = |text| str::lines(text).map(str::trim).take(lines);
+        !head(&self.stdout).eq(head(&self.expected))
+    }
+}
+
+pub(super) fn slips(code: &Code, failure: &Failure) -> Vec<Slip> {
+    // A program that never saw its input fails in ways that bear out nothing else.
+    if let Some(slip) = named_file(code, failure) {
+        return vec![slip];
+    }
+    let checks = [slash_n, char_reads_break, pause, stray_text];
+    checks.iter().filter_map(|check| check(code, failure)).collect()
+}
+
+/// `freopen("in.txt", ...)` and its like in each language.
+fn named_file(code: &Code, failure: &Failure) -> Option<Slip> {
+    let opens = regex!(
+        r#"(?-u:\b)(freopen|fopen|[io]?fstream +[A-Za-z_0-9]+|open|read_to_string|File::create|File|File(?:Reader|Writer|InputStream|OutputStream)|PrintWriter) *\( *["']([^"'\n]+)["']"#
+    );
+    let call = code.find(opens).find(|call| !call[2].starts_with("/dev/"))?;
+    let start = call.get_match().start();
+    let refused = failure.crash.as_ref().is_some_and(|crash| crash.kind == FindingKind::FileIo);
+    let silent = failure.stdout.trim().is_empty() && !failure.expected.trim().is_empty();
+    let redirects = &call[1] == "freopen";
+    let borne_out = silent || (redirects && failure.wrong_within(1));
+    if !(refused || (borne_out && !is_optional(&code.text()[..start], redirects))) {
+        return None;
+    }
+    let message = format!(
+        "The program opens the file `{}`, but the judge gives the input on standard input and \
+         reads only standard output. {}",
+        text::clip(&call[2], 40),
+        if redirects { "Remove the `freopen`." } else { "Use those instead." }
+    );
+    let slip = Slip::at(code, start, FindingKind::FileIo, message);
+    let statements = code.find(regex!(r#"(?:std::)?freopen *\([^;()]*std(?:in|out) *\) *;"#));
+    let edits: Vec<_> = statements.map(|found| (found.get_match().range(), ";")).collect();
+    Some(if edits.is_empty() { slip } else { slip.mend(code, edits) })
+}
+
+/// Whether the call that follows `before` is under a condition, or only probes for the file.
+fn is_optional(before: &str, redirects: bool) -> bool {
+    let mut lines = before.rsplit('\n');
+    let same = lines.next().unwrap_or_default();
+    let previous = lines.find(|line| !["", "{"].contains(&line.trim())).unwrap_or_default();
+    let opens_branch = regex!(r"(?-u:\b)(?:if|try|else)(?-u:\b)[^;}]*$");
+    let is_the_condition = same.trim_end().ends_with(['(', '!']);
+    (opens_branch.is_match(same) && !(redirects && is_the_condition))
+        || opens_branch.is_match(previous)
+}
+
+fn slash_n(code: &Code, failure: &Failure) -> Option<Slip> {
+    // In C++, '/n' is a number.
+    let printed = ["/n", "12142"].iter().any(|text| failure.has_stray(text));
+    let typed = code.literals().filter(|_| printed).flat_map(|(offset, inside)| {
+        inside.match_indices("/n").map(move |(at, _)| (offset + at..offset + at + 2, r"\n"))
+    });
+    let edits: Vec<_> = typed.collect();
+    let message = r"`/n` is printed as it stands. A line break is `\n`, with a backslash.";
+    let slip = Slip::at(code, edits.first()?.0.start, FindingKind::OutputFormat, message);
+    Some(slip.mend(code, edits))
+}
+
+/// `scanf("%c")` where the next character is the line break that the last read left behind.
+fn char_reads_break(code: &Code, failure: &Failure) -> Option<Slip> {
+    let formats = code.find(regex!(r#"(?-u:\b)scanf *\( *"(%c[^"]*)""#));
+    let formats: Vec<_> = formats.filter_map(|call| call.get(1)).collect();
+    let first = formats.first()?;
+    let blank_as_index = failure.crash.as_ref().is_some_and(|crash| match &crash.cause {
+        Cause::Overrun(overrun) => overrun.index.is_some_and(is_blank_minus_letter),
+        _ => false,
+    });
+    let skips_breaks =
+        regex!(r#"getc|fgets|ignore *\(|isspace|'\\n'|scanf *\( *"(?:%c|[^"]*(?:%\*c|\\n| ))""#);
+    let garbled = failure.verdict != Verdict::PresentationError && failure.wrong_within(2);
+    if !(blank_as_index || (garbled && !code.has(skips_breaks))) {
+        return None;
+    }
+    let message = "`%c` takes the very next character, even the line break that ends the line \
+                   before. Put a space in front of it, as in \" %c\", to skip white space first.";
+    let kind = failure.crash.as_ref().map_or(FindingKind::WrongAnswer, |crash| crash.kind);
+    let edits = formats.iter().map(|format| (format.start()..format.start(), " ")).collect();
+    Some(Slip::at(code, first.start(), kind, message).mend(code, edits))
+}
+
+/// Whether `index` is what `c - 'a'` and its like give for white space, counting from 0 or 1.
+fn is_blank_minus_letter(index: i128) -> bool {
+    let differences = b"\n "
+        .iter()
+        .flat_map(|&blank| b"aA0".iter().map(move |&first| i128::from(blank) - i128::from(first)));
+    differences.into_iter().any(|difference| index.abs_diff(difference) <= 1)
+}
+
+/// Waiting for a key before the window closes.
+fn pause(code: &Code, failure: &Failure) -> Option<Slip> {
+    let waits = regex!(r#"(?:os\.|std::)?system *\( *["'](?i-u:pause)["'] *\)"#);
+    let call = code.find(waits).next()?.get_match();
+    let complained = failure.has_stray("pause") || failure.has_stray("PAUSE");
+    let answered = failure.stdout.split_whitespace().eq(failure.expected.split_whitespace());
+    // Unflushed output is lost when a program is stopped there.
+    let stopped_there = failure.verdict == Verdict::RunTimeError
+        && failure.crash.is_none()
+        && (answered || failure.stderr.to_ascii_lowercase().contains("pause"));
+    let message = "`system(\"pause\")` works only on Windows, and nobody is there to press a key. \
+                   Remove it.";
+    let kind = if complained { FindingKind::OutputFormat } else { FindingKind::Crash };
+    let edits = code.find(waits).map(|call| (call.get_match().range(), "0")).collect();
+    (complained || stopped_there)
+        .then(|| Slip::at(code, call.start(), kind, message).mend(code, edits))
+}
+
+/// Prompts and debugging text: the answer is all there, among words that the source spells out.
+fn stray_text(code: &Code, failure: &Failure) -> Option<Slip> {
+    if !matches!(failure.verdict, Verdict::WrongAnswer | Verdict::OutputLimitExceeded) {
+        return None;
+    }
+    let stray: Vec<_> = (code.literals().take(500))
+        .filter_map(|(offset, inside)| Some((offset, fixed_words(inside)?)))
+        .filter(|(_, words)| !words.contains("/n") && failure.has_stray(words))
+        .collect();
+    let &(offset, words) = stray.iter().min_by_key(|(_, words)| failure.stdout.find(words))?;
+    let rest = stray.iter().fold(failure.stdout.to_string(), |rest, (_, it)| rest.replace(it, " "));
+    let mut printed = rest.split_whitespace();
+    // Of a long output only the start was kept, so only the start of the answer can be in it.
+    let wanted = if failure.stdout.len() < WINDOW / 2 { usize::MAX } else { 20 };
+    let mut answer = failure.expected.split_whitespace().take(wanted);
+    let message = format!(
+        "The program prints \"{}\", which is not part of the answer. The judge reads everything on \
+         standard output, so remove prompts and debugging text, or send them to standard error.",
+        text::clip(words, 40)
+    );
+    (answer.all(|token| printed.any(|other| other == token)))
+        .then(|| Slip::at(code, offset, FindingKind::OutputFormat, message))
+}
+
+/// The longest part of a literal that is printed as it is written, if that has a letter.
+fn fixed_words(literal: &str) -> Option<&str> {
+    let variable = regex!(r"\\.|%[-+ #0-9.l]*[a-zA-Z]|\{[^}]*\}");
+    let parts = variable.split(literal).map(str::trim);
+    parts
+        .filter(|part| part.len() > 1 && part.contains(char::is_alphabetic))
+        .max_by_key(|it| it.len())
+}
