@@ -141,16 +141,11 @@ impl Tally<'_, '_> {
 }
 
 fn combine(group: &Group, grading: &Grading, grades: &[Grade]) -> Grade {
-    let skipped = if grading.ignore_sample { grades.len().saturating_sub(1) } else { 0 };
-    let grades = &grades[skipped..];
+    let grades = grading.counted(grades);
     let verdict = combined_verdict(grading, grades);
-    let each = grades.iter().map(|grade| grade.points);
     let points = match group.aggregation {
         Aggregation::AllOrNothing => group.max_points.filter(|_| verdict.is_accepted()),
-        Aggregation::Sum => Some(each.sum()),
-        Aggregation::Mean => Some(each.sum::<f64>() / grades.len().max(1) as f64),
-        Aggregation::Min => each.reduce(f64::min),
-        Aggregation::Max => each.reduce(f64::max),
+        other => other.of(&grades.iter().map(|grade| grade.points).collect::<Vec<_>>()),
     };
     Grade { verdict, points: points.unwrap_or(0.0) }
 }

@@ -45,6 +45,8 @@ pub(crate) enum Award {
     Ignored,
     /// Up to what the case is worth, or a share of that.
     UpTo(f64),
+    /// Any number, if it likes.
+    Any,
     /// Any number, which it must give.
     Required,
 }
@@ -53,6 +55,10 @@ impl Case {
     pub fn new(name: impl Into<String>, input: Data, answer: Data) -> Self {
         let name = name.into();
         Self { sample: name.starts_with("sample/"), name, input, answer, settings: Arc::default() }
+    }
+
+    pub(super) fn set_award(&mut self, award: Award) {
+        Arc::make_mut(&mut self.settings).award = award;
     }
 }
 

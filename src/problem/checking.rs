@@ -18,6 +18,19 @@ pub(crate) enum Checking {
     },
 }
 
+impl Checking {
+    /// The interactor and the checkers.
+    pub(super) fn programs_mut(&mut self) -> Vec<&mut Checker> {
+        match self {
+            Self::Compare(_) => Vec::new(),
+            Self::Checkers(checkers) => checkers.iter_mut().collect(),
+            Self::Interactive { interactor, checker } => {
+                std::iter::once(interactor).chain(checker.as_deref_mut()).collect()
+            }
+        }
+    }
+}
+
 impl Default for Checking {
     fn default() -> Self {
         Self::Compare(Comparison::Tokens { tolerance: None })

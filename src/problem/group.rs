@@ -24,6 +24,14 @@ impl Group {
         Self { name, max_points: None, aggregation, requires: Vec::new(), members, grading: None }
     }
 
+    /// Its own cases, each with what it is worth.
+    pub fn cases(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Case { name, points } => Some((name.as_str(), *points)),
+            Member::Group(_) => None,
+        })
+    }
+
     /// This group and all below it, each before its members.
     pub fn descendants(&self) -> Vec<&Self> {
         let below = self.members.iter().flat_map(|member| match member {
@@ -45,6 +53,15 @@ pub(crate) enum Member {
     Group(Group),
 }
 
+impl Member {
+    pub fn max_points(&self) -> Option<f64> {
+        match self {
+            Self::Case { points, .. } => Some(*points),
+            Self::Group(group) => group.max_points,
+        }
+    }
+}
+
 /// How the members' points become the group's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Aggregation {
@@ -54,6 +71,20 @@ pub(crate) enum Aggregation {
     Mean,
     Min,
     Max,
+}
+
+impl Aggregation {
+    /// The members' points combined; `None` if there are none, or if they do not matter.
+    pub fn of(self, points: &[f64]) -> Option<f64> {
+        let combine = |with: fn(f64, f64) -> f64| points.iter().copied().reduce(with);
+        match self {
+            Self::AllOrNothing => None,
+            Self::Sum => combine(|a, b| a + b),
+            Self::Mean => Self::Sum.of(points).map(|sum| sum / points.len() as f64),
+            Self::Min => combine(f64::min),
+            Self::Max => combine(f64::max),
+        }
+    }
 }
 
 /// The rules of a group whose verdict is more than that of its first failing case.
@@ -70,6 +101,13 @@ pub(crate) struct Grading {
     pub reject_points: f64,
     /// Decides in place of `verdict`, `accept_if_any`, `ignore_sample` and the aggregation.
     pub grader: Option<Grader>,
+}
+
+impl Grading {
+    /// The members, or their grades, that go into the group's.
+    pub fn counted<'a, T>(&self, members: &'a [T]) -> &'a [T] {
+        &members[if self.ignore_sample { members.len().saturating_sub(1) } else { 0 }..]
+    }
 }
 
 /// How the members' verdicts become the group's.

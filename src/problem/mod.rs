@@ -2,14 +2,20 @@
 
 mod case;
 mod checking;
+mod confine;
 mod constants;
 mod expectation;
+#[cfg(test)]
+pub(crate) mod fixture;
 mod group;
+mod kattis;
 mod load;
 pub(crate) mod native;
 mod plain;
+mod polygon;
 mod programs;
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -153,6 +159,46 @@ impl Problem {
     /// The text of one of `grammars`, with the problem's constants filled in.
     pub fn grammar_text(&self, path: &Path) -> Result<String> {
         Ok(self.constants.apply(&files::read_text(path)?).into_owned())
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        matches!(self.checking, Checking::Interactive { .. })
+    }
+
+    /// Sets the groups. A checker may then give part of the points of a case that counts singly.
+    fn set_scoring(&mut self, root: Group) {
+        let singly = root.descendants().into_iter();
+        let singly = singly.filter(|group| group.aggregation != Aggregation::AllOrNothing);
+        let worth: HashMap<_, _> = singly.flat_map(Group::cases).collect();
+        for case in &mut self.cases {
+            if let Some(&points) = worth.get(case.name.as_str()) {
+                case.set_award(Award::UpTo(points));
+            }
+        }
+        self.scoring = Some(root);
+    }
+
+    /// Records that a file of the problem is not used, and why.
+    fn skip(&mut self, path: &Path, reason: impl fmt::Display) {
+        let path = path.strip_prefix(&self.root).unwrap_or(path);
+        self.skipped.push(format!("{}: {reason}", path.display()));
+    }
+
+    /// Takes an accepted submission as the reference, where one can run by itself on an input.
+    fn choose_reference(&mut self) {
+        const FASTEST_FIRST: [&str; 7] = ["cpp", "cc", "cxx", "c", "rs", "java", "py"];
+        let rank = |program: &ProgramFile| {
+            let extension = program.path.extension().unwrap_or_default();
+            let known = FASTEST_FIRST.iter().position(|known| extension == *known);
+            let known = known.filter(|_| program.language.as_deref() != Some("python2"));
+            known.or(program.path.is_dir().then_some(FASTEST_FIRST.len()))
+        };
+        let uses_streams = self.input_file.is_none() && self.output_file.is_none();
+        if uses_streams && self.includes.is_empty() && !self.is_interactive() && self.passes == 1 {
+            let accepted = self.submissions.iter().filter(|one| one.expectation.is_accepted());
+            let ranked = accepted.filter_map(|one| Some((rank(&one.program)?, &one.program)));
+            self.reference = ranked.min_by_key(|&(rank, _)| rank).map(|(_, best)| best.clone());
+        }
     }
 
     /// Raises the output limit, where the problem sets none, so that every answer fits easily.

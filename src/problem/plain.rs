@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Case, Data, Format, Problem};
+use super::{Case, Data, Format, Problem, confine};
 use crate::files::source::files_below;
 use crate::model::{Error, Result};
 
@@ -32,8 +32,7 @@ pub(super) fn load(folder: &Path, name: &str) -> Result<Problem> {
         };
         answers.insert(answer);
         let name = if names.insert(naming.case.clone()) { naming.case } else { input.clone() };
-        let data = |path: &str| Data::Text(folder.join(path));
-        let mut case = Case::new(name, data(input), data(answer));
+        let mut case = Case::new(name, data(folder, input)?, data(folder, answer)?);
         case.sample = ["sample", "example"].iter().any(|word| input.starts_with(word));
         problem.cases.push(case);
     }
@@ -52,6 +51,11 @@ pub(super) fn load(folder: &Path, name: &str) -> Result<Problem> {
     problem.cases.sort_by(|a, b| natord::compare(&a.name, &b.name));
     problem.leave_room_for_answers();
     Ok(problem)
+}
+
+fn data(folder: &Path, name: &str) -> Result<Data> {
+    let path = folder.join(name);
+    Ok(Data::Text(if path.is_symlink() { confine::inside(folder, path)? } else { path }))
 }
 
 /// The files below a folder, to be looked up in any letter case.
@@ -203,5 +207,14 @@ mod tests {
         let answer = std::fs::File::create(folder.path().join("1.out")).unwrap();
         answer.set_len(ByteSize::mib(100).0).unwrap();
         assert!(load(folder.path(), "x").unwrap().limits.output >= ByteSize::mib(200));
+    }
+
+    #[test]
+    fn a_case_cannot_be_a_link_to_elsewhere() {
+        let (folder, elsewhere) = (folder_of("1.in"), folder_of("private"));
+        std::os::unix::fs::symlink(elsewhere.path().join("private"), folder.path().join("1.out"))
+            .unwrap();
+        let error = load(folder.path(), "x").unwrap_err().to_string();
+        assert!(error.contains("1.out: it leads out of the problem's folder"), "{error}");
     }
 }
