@@ -1,1 +1,3 @@
-//! Finding the mistakes that a problem's cases would let through.
+//! Testing the cases: planting mistakes in correct solutions, to see which ones get through.
+
+mod operators;

@@ -6,6 +6,7 @@ mod arrays;
 mod constants;
 mod expression;
 mod node;
+mod resets;
 
 use std::ops::{ControlFlow, Range};
 
@@ -69,7 +70,7 @@ pub(crate) struct Tree {
 }
 
 /// Text that takes the place of some bytes of a file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Edit {
     pub range: Range<usize>,
     pub text: String,
