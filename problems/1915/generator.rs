@@ -74,9 +74,10 @@ fn centre(side: usize) -> Vec<Scenario> {
 fn scenarios(arguments: &[String]) -> Option<Vec<Scenario>> {
     let [seed, kind, numbers @ ..] = arguments else { return None };
     let mut random = Random(seed.parse().ok()?);
-    let numbers: Vec<usize> = numbers.iter().map(|text| text.parse().ok()).collect::<Option<_>>()?;
+    let numbers: Vec<usize> =
+        numbers.iter().map(|text| text.parse().ok()).collect::<Option<_>>()?;
     Some(match (kind.as_str(), numbers.as_slice()) {
-        ("pairs", &[side, part @ 1..]) => pairs(side, part),
+        ("pairs", &[side, part]) if part > 0 => pairs(side, part),
         ("beside-corners", sides) => sides.iter().copied().flat_map(beside_corners).collect(),
         ("farthest", &[side]) => farthest(side),
         ("centre", &[side]) => centre(side),
