@@ -110,33 +110,11 @@ impl Tally<'_, '_> {
         Grade { verdict, points: result.and_then(|result| result.points).unwrap_or(usual) }
     }
 
-    /// The first failure among the groups that `group` requires, directly or through others.
+    /// A failure among the cases of the groups that `group` requires.
     fn unmet_requirement(&self, group: &Group) -> Option<Verdict> {
-        if group.requires.is_empty() {
-            return None;
-        }
-        let all = self.root.descendants();
-        let mut required: Vec<&String> = group.requires.iter().collect();
-        let mut next = 0;
-        while let Some(&name) = required.get(next) {
-            next += 1;
-            let Some(other) = all.iter().find(|other| other.name == *name) else { continue };
-            if let Some(verdict) = self.first_failure(other) {
-                return Some(verdict);
-            }
-            let new: Vec<_> = other.requires.iter().filter(|n| !required.contains(n)).collect();
-            required.extend(new);
-        }
-        None
-    }
-
-    fn first_failure(&self, group: &Group) -> Option<Verdict> {
-        group.members.iter().find_map(|member| match member {
-            Member::Case { name, .. } => {
-                Some(self.case(name, 0.0, 0.0).verdict).filter(|verdict| !verdict.is_accepted())
-            }
-            Member::Group(group) => self.first_failure(group),
-        })
+        let required = self.root.required_by(group).into_iter().flat_map(Group::descendants);
+        let cases = required.flat_map(Group::cases);
+        cases.map(|(name, _)| self.case(name, 0.0, 0.0).verdict).find(|got| !got.is_accepted())
     }
 }
 
@@ -170,3 +148,6 @@ fn combined_verdict(grading: &Grading, grades: &[Grade]) -> Verdict {
     };
     failure.unwrap_or(Accepted)
 }
+
+#[cfg(test)]
+mod tests;

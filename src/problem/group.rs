@@ -32,6 +32,20 @@ impl Group {
         })
     }
 
+    /// The groups below this one that `group` requires, directly or through others.
+    pub fn required_by(&self, group: &Self) -> Vec<&Self> {
+        let mut others = if group.requires.is_empty() { Vec::new() } else { self.descendants() };
+        let mut names: Vec<_> = group.requires.iter().collect();
+        let mut required = Vec::new();
+        while let Some(name) = names.pop() {
+            for found in others.extract_if(.., |other| other.name == *name) {
+                names.extend(&found.requires);
+                required.push(found);
+            }
+        }
+        required
+    }
+
     /// This group and all below it, each before its members.
     pub fn descendants(&self) -> Vec<&Self> {
         let below = self.members.iter().flat_map(|member| match member {
