@@ -29,14 +29,22 @@ impl Bounds {
     pub const WHOLE: Self = Self { entries: 500_000, size: ByteSize::mib(16 << 10) };
 }
 
-/// A file or a link in an archive.
+/// What an entry is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    File,
+    Folder,
+    Link,
+}
+
+/// One item of an archive.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     /// Relative, with `/` between folders, and no `.` or `..`.
     pub path: String,
     /// Reading stops with an error if there turns out to be more than this.
     pub size: ByteSize,
-    pub is_link: bool,
+    pub kind: Kind,
     /// The encoding that its name was in, if not UTF-8.
     pub name_encoding: Option<&'static str>,
     executable: bool,
@@ -63,7 +71,7 @@ impl<R: Read + Seek> Archive<R> {
         Ok(Self { zip, name })
     }
 
-    /// Lists everything but folders, refusing an archive past `bounds` or with a path that escapes.
+    /// Lists the entries, refusing an archive past `bounds` or with a path that escapes.
     pub fn entries(&self, bounds: Bounds) -> Result<Vec<Entry>> {
         if self.zip.len() > bounds.entries {
             let limit = text::thousands(bounds.entries);
@@ -78,10 +86,14 @@ impl<R: Read + Seek> Archive<R> {
             let path = enclosed("", &name).ok_or_else(|| self.escapes("path", &name))?;
             let size = ByteSize(stored.size());
             total = total + size;
-            if !path.is_empty() && !name.ends_with(['/', '\\']) {
+            if !path.is_empty() {
                 let executable = stored.unix_mode().is_some_and(|mode| mode & 0o100 != 0);
-                let is_link = stored.is_symlink();
-                entries.push(Entry { path, size, is_link, name_encoding, executable, index });
+                let kind = match () {
+                    () if name.ends_with(['/', '\\']) => Kind::Folder,
+                    () if stored.is_symlink() => Kind::Link,
+                    () => Kind::File,
+                };
+                entries.push(Entry { path, size, kind, name_encoding, executable, index });
             }
         }
         if total > bounds.size {
@@ -147,8 +159,9 @@ pub(crate) fn unpack(zip: &Path, into: &Path) -> Result<()> {
     // Every folder and file is made before any link, so nothing is ever written through one.
     for entry in &entries {
         let path = into.join(&entry.path);
-        fs::create_dir_all(path.parent().unwrap_or(into)).or_else(|error| clash(entry, error))?;
-        if !entry.is_link {
+        let folder = if entry.kind == Kind::Folder { &path } else { path.parent().unwrap_or(into) };
+        fs::create_dir_all(folder).or_else(|error| clash(entry, error))?;
+        if entry.kind == Kind::File {
             let mode = if entry.executable { 0o755 } else { 0o644 };
             match File::options().write(true).create_new(true).mode(mode).open(&path) {
                 Ok(mut file) => archive.copy(entry, &mut file, &path)?,
@@ -156,7 +169,7 @@ pub(crate) fn unpack(zip: &Path, into: &Path) -> Result<()> {
             }
         }
     }
-    let links = || entries.iter().filter(|entry| entry.is_link);
+    let links = || entries.iter().filter(|entry| entry.kind == Kind::Link);
     for link in links() {
         let target = archive.link_target(link)?;
         follow(&link.path, &target).ok_or_else(|| archive.escapes("link", &link.path))?;

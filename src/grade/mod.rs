@@ -1,1 +1,5 @@
-//! Marking a whole class.
+//! Grading a class.
+mod intake;
+mod names;
+mod roster;
+mod select;

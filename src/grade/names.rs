@@ -1,0 +1,113 @@
+//! Taking file names apart, and making safe ones.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+/// A regular expression that is compiled when it is first used.
+macro_rules! pattern {
+    ($text:expr) => {
+        LazyLock::new(|| Regex::new($text).expect("the pattern is valid"))
+    };
+}
+pub(super) use pattern;
+
+/// The path without its folders.
+pub(super) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// A name's stem, and its extension with the dot.
+pub(super) fn split_extension(name: &str) -> (&str, &str) {
+    let is_extension = |text: &str| {
+        text.len() <= 6 && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'+')
+    };
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if !stem.is_empty() && is_extension(extension) => {
+            name.split_at(stem.len())
+        }
+        _ => (name, ""),
+    }
+}
+
+pub(super) fn has_extension(name: &str, extensions: &[&str]) -> bool {
+    let extension = split_extension(name).1.trim_start_matches('.');
+    extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
+}
+
+/// `main (2)` as `main` and 2: how browsers name a second download.
+pub(super) fn split_copy_number(stem: &str) -> Option<(&str, u32)> {
+    let (original, number) = stem.strip_suffix(')')?.rsplit_once('(')?;
+    let number = number.parse().ok().filter(|&number| number < 100)?;
+    Some((original.trim_end(), number)).filter(|(original, _)| !original.is_empty())
+}
+
+/// Where `word` stands in `text`, in any case and not as part of a longer word or number.
+pub(super) fn find_word(text: &str, word: &str) -> Option<Range<usize>> {
+    let (text, word) = (text.to_ascii_lowercase(), word.to_ascii_lowercase());
+    let joins = |outer: Option<char>, inner: Option<char>| {
+        outer.zip(inner).is_some_and(|(a, b)| {
+            (a.is_ascii_digit() && b.is_ascii_digit())
+                || (a.is_ascii_alphabetic() && b.is_ascii_alphabetic())
+        })
+    };
+    text.match_indices(&word).map(|(at, _)| at..at + word.len()).find(|found| {
+        !found.is_empty()
+            && !joins(text[..found.start].chars().next_back(), word.chars().next())
+            && !joins(text[found.end..].chars().next(), word.chars().next_back())
+    })
+}
+
+/// `text` as a file name that any system accepts and no shell or browser misreads.
+pub(super) fn slug(text: &str) -> String {
+    static UNSAFE: LazyLock<Regex> = pattern!(r"[^\p{L}\p{M}\p{N}_]+");
+    const LONGEST: usize = 80;
+    let plain = UNSAFE.replace_all(text, "-");
+    let short = plain[..plain.floor_char_boundary(LONGEST)].trim_matches('-');
+    if short.is_empty() { "unnamed" } else { short }.to_owned()
+}
+
+/// `text` without its case, spaces and punctuation.
+pub(super) fn letters(text: &str) -> String {
+    text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
+}
+
+/// The item, if there is exactly one.
+pub(super) fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut items = items.into_iter();
+    items.next().filter(|_| items.next().is_none())
+}
+
+/// `a`, `b`, `c` and 4 more.
+pub(super) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const SHOWN: usize = 8;
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(SHOWN).map(|name| format!("`{}`", name.as_ref()));
+    let list = shown.collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => list,
+        more => format!("{list} and {more} more"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_word_is_not_found_inside_a_longer_one() {
+        assert_eq!(find_word("POJ1915_v2", "1915"), Some(3..7));
+        assert_eq!(find_word("张三Graph", "graph"), Some(6..11));
+        assert_eq!(find_word("20191915", "1915"), None);
+        assert_eq!(find_word("paragraph", "graph"), None);
+    }
+
+    #[test]
+    fn slugs_keep_letters_and_nothing_that_acts() {
+        assert_eq!(slug("张三 O'Neil"), "张三-O-Neil");
+        assert_eq!(slug("../<script>"), "script");
+        assert_eq!(slug(".."), "unnamed");
+        assert_eq!(slug(&"骑".repeat(100)).chars().count(), 26);
+    }
+}

@@ -1,0 +1,116 @@
+//! Finding each submission's row. Where there is doubt there is no match, since a mark in the
+//! wrong row is worse than one that the teacher has to place.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Member;
+use crate::grade::intake::{HandIn, Layout};
+use crate::grade::names::only;
+
+/// For each hand-in, the members that it belongs to: one, a whole group, or none.
+pub(in crate::grade) fn match_up(
+    members: &[Member],
+    hand_ins: &[HandIn],
+    layout: Layout,
+) -> Vec<Vec<usize>> {
+    let ids = Index::of(members, |member| vec![id_key(&member.id)]);
+    let aliases = Index::of(members, |member| member.aliases.iter().flat_map(alias_keys).collect());
+    let names = Index::of(members, |member| name_keys(&member.name));
+    let groups = Index::of(members, |member| Vec::from_iter(member.group.as_deref().map(key)));
+
+    let by_id = |hand_in: &HandIn| {
+        let key = id_key(&hand_in.id);
+        ids.only(&key).or_else(|| aliases.only(&key))
+    };
+    let by_name = |hand_in: &HandIn| names.only(&key(&hand_in.name));
+    // A course system's ids mean nothing in another list, yet may equal its numbers by chance.
+    let named: Vec<_> = hand_ins.iter().filter(|hand_in| by_name(hand_in).is_some()).collect();
+    let agreed = named.iter().filter(|hand_in| by_id(hand_in) == by_name(hand_in)).count();
+    let shares_ids = agreed * 2 >= named.len();
+
+    let rows = |hand_in: &HandIn| {
+        let group = groups.0.get(&key(&hand_in.name));
+        // A folder called `7` is sooner student 7 than group 7.
+        let is_one = by_name(hand_in).or(by_id(hand_in).filter(|_| layout == Layout::Plain));
+        if let Some(group) = group.filter(|_| is_one.is_none()) {
+            return group.iter().copied().collect();
+        }
+        Vec::from_iter(match layout {
+            Layout::Plain => by_id(hand_in)
+                .or_else(|| by_name(hand_in))
+                .or_else(|| by_part(&hand_in.id, &aliases, &names)),
+            _ if shares_ids => by_id(hand_in),
+            _ => by_name(hand_in),
+        })
+    };
+    hand_ins.iter().map(rows).collect()
+}
+
+/// The one member whose id or name is part of a label such as `hw1-20250042-Li Wei`.
+fn by_part(label: &str, aliases: &Index, names: &Index) -> Option<usize> {
+    const SHORTEST_ID: usize = 3;
+    const LONGEST_RUN: usize = 6;
+    let words = words(label);
+    let runs = || (1..=LONGEST_RUN).flat_map(|length| words.windows(length)).map(<[_]>::concat);
+    let long_runs = runs().filter(|run| run.len() >= SHORTEST_ID);
+    let by_id = long_runs.filter_map(|run| aliases.only(&id_key(&run)));
+    let found: BTreeSet<_> = by_id.chain(runs().filter_map(|run| names.only(&run))).collect();
+    only(found)
+}
+
+/// Members by a key that several may share.
+struct Index(HashMap<String, BTreeSet<usize>>);
+
+impl Index {
+    fn of(members: &[Member], keys: impl Fn(&Member) -> Vec<String>) -> Self {
+        let mut index = HashMap::<_, BTreeSet<_>>::new();
+        for (position, member) in members.iter().enumerate() {
+            for key in keys(member).into_iter().filter(|key| !key.is_empty()) {
+                index.entry(key).or_default().insert(position);
+            }
+        }
+        Self(index)
+    }
+
+    fn only(&self, key: &str) -> Option<usize> {
+        only(self.0.get(key)?).copied()
+    }
+}
+
+fn key(text: &str) -> String {
+    words(text).concat()
+}
+
+/// Spreadsheets drop an id's leading zeros.
+fn id_key(id: &str) -> String {
+    let key = key(id);
+    Some(key.trim_start_matches('0')).filter(|rest| !rest.is_empty()).unwrap_or(&key).to_owned()
+}
+
+fn alias_keys(alias: impl AsRef<str>) -> Vec<String> {
+    let alias = alias.as_ref();
+    [alias].into_iter().chain(alias.split_once('@').map(|(user, _)| user)).map(id_key).collect()
+}
+
+/// A name run together, starting from each of its words: lists disagree on which comes first.
+fn name_keys(name: &str) -> Vec<String> {
+    const MOST_WORDS: usize = 8;
+    let words = words(name);
+    let from = |start: usize| [&words[start..], &words[..start]].concat().concat();
+    (0..words.len().min(MOST_WORDS)).map(from).collect()
+}
+
+/// Runs of letters and runs of digits, in lower case and without accents.
+fn words(text: &str) -> Vec<String> {
+    const ACCENTED: &str = "àáâãäåāăąçćčďèéêëēęěğìíîïīıłñńňòóôõöøōőřśşšťùúûüūůűýÿźżž";
+    const PLAIN: &str = "aaaaaaaaacccdeeeeeeegiiiiiilnnnoooooooorssstuuuuuuuyyzzz";
+    let plain = |c: char| {
+        let mut pairs = ACCENTED.chars().zip(PLAIN.chars()).take_while(|_| !c.is_ascii());
+        pairs.find(|&(accented, _)| accented == c).map_or(c, |(_, plain)| plain)
+    };
+    let is_letter = |c: &char| !('\u{300}'..='\u{36f}').contains(c);
+    let letters: Vec<_> = text.to_lowercase().chars().filter(is_letter).map(plain).collect();
+    let kind = |c: char| (c.is_alphabetic(), c.is_numeric());
+    let runs = letters.chunk_by(|&a, &b| kind(a) == kind(b));
+    runs.filter(|run| run[0].is_alphanumeric()).map(String::from_iter).collect()
+}
