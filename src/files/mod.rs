@@ -8,7 +8,7 @@ use std::io::{Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
-use crate::model::{ByteSize, Error, IoContext, Result};
+use crate::model::{ByteSize, Digest, Error, IoContext, Result};
 use crate::text;
 
 /// The most that is read of a settings file, a grammar or a statement.
@@ -41,6 +41,10 @@ pub(crate) fn read(path: &Path, limit: ByteSize) -> Result<Vec<u8>> {
 /// Reads a file that a person saved, in whatever encoding and with whatever line ends.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     read(path, MAX_TEXT).map(|bytes| text::decode(&bytes))
+}
+
+pub(crate) fn digest(path: &Path) -> Result<Digest> {
+    Ok(blake3::Hasher::new().update_reader(open(path)?).reading(path)?.finalize().into())
 }
 
 /// Replaces a file in one step, making its folder. A link in its place is replaced, not followed.

@@ -1,0 +1,268 @@
+//! From a source to a program, by way of the cache.
+
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Engine, Flavor, Installed, Invocation, Program};
+use crate::model::{Digest, Error, IoContext, Limits, Result, Source, SourceFile};
+use crate::problem::{Data, ProgramFile};
+use crate::toolchain::{PROGRAM, Renames, Staged};
+use crate::{diagnose, text};
+
+const BUILDS: &str = "builds";
+const FAILURES: &str = "compile-errors";
+
+/// What came of building a source.
+#[derive(Debug)]
+pub(crate) enum Build {
+    Ready(Program),
+    /// The source is at fault.
+    Failed(CompileFailure),
+    /// This machine has no working compiler for it.
+    Unavailable(Error),
+}
+
+/// Why a source does not compile.
+#[derive(Clone, Debug)]
+pub(crate) struct CompileFailure {
+    /// The first error, on one line.
+    pub message: String,
+    pub log: String,
+}
+
+/// A source with all that decides how it is built.
+pub(super) struct Recipe {
+    pub installed: Arc<Installed>,
+    pub flavor: Flavor,
+    pub staged: Staged,
+    pub key: Digest,
+}
+
+impl Engine {
+    /// A flavor that the source's language does not have is built plain.
+    pub fn build(&self, source: &Source, flavor: Flavor) -> Result<Build> {
+        let recipe = match self.recipe(source, flavor) {
+            Ok(recipe) => recipe,
+            Err(reason) => return Ok(Build::Unavailable(reason)),
+        };
+        match self.follow(&recipe, source)? {
+            Ok(program) => Ok(Build::Ready(program)),
+            Err(log) => Ok(match self.self_test(&recipe.installed, recipe.flavor)? {
+                Ok(()) => Build::Failed(failure(recipe.staged.renames.undo(&log), source)),
+                Err(reason) => Build::Unavailable(reason),
+            }),
+        }
+    }
+
+    /// Builds one of a problem's own programs, for which failing to compile is an error.
+    pub fn tool(&self, file: &ProgramFile) -> Result<Program> {
+        match self.build_tool(file)? {
+            Build::Ready(program) => Ok(program),
+            Build::Unavailable(reason) => Err(reason.in_file(&file.path)),
+            Build::Failed(failure) => Err(Error::problem("it does not compile")
+                .in_file(&file.path)
+                .detail(text::head(failure.log.as_bytes(), 20, 200))
+                .fix("mend it, and run the command again")),
+        }
+    }
+
+    /// Unlike a candidate, a problem's own program may bring `build` and `run` scripts.
+    pub fn build_tool(&self, file: &ProgramFile) -> Result<Build> {
+        let mut source = file.read()?;
+        if file.path.is_dir() && (source.file("build").is_some() || source.file("run").is_some()) {
+            source.language = Some(SCRIPTS.into());
+        }
+        self.build(&source, Flavor::Plain)
+    }
+
+    /// Covers everything that can change what a source builds to, and builds nothing.
+    pub fn build_key(&self, source: &Source, flavor: Flavor) -> Result<Digest> {
+        self.recipe(source, flavor).map(|recipe| recipe.key)
+    }
+
+    /// The language that a source is built in, as installed here.
+    pub fn installed_for(&self, source: &Source) -> Result<Arc<Installed>> {
+        match self.languages.of(source) {
+            Some(language) => self.installed(language),
+            None => self.without_language(source).map(Arc::new),
+        }
+    }
+
+    /// Refuses a file that is neither source nor an executable. Its compiler may yet be missing.
+    pub fn require_program(&self, source: &Source) -> Result<()> {
+        if self.languages.of(source).is_some() {
+            Ok(())
+        } else {
+            self.without_language(source).map(drop)
+        }
+    }
+
+    /// Whether the source's language has this flavor, and it works on this machine.
+    pub fn supports(&self, source: &Source, flavor: Flavor) -> Result<bool> {
+        match self.installed_for(source) {
+            Ok(installed)
+                if flavor == Flavor::Plain || installed.language.variant(flavor).is_some() =>
+            {
+                Ok(self.self_test(&installed, flavor)?.is_ok())
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Builds and runs the language's smallest program, so that a broken compiler or sanitizer is
+    /// never blamed on a candidate.
+    pub fn self_test(&self, installed: &Arc<Installed>, flavor: Flavor) -> Result<Result<()>> {
+        let language = &installed.language;
+        let Some(probe) = language.probe_source() else { return Ok(Ok(())) };
+        let log = match self.follow(
+            &Recipe::new(Arc::clone(installed), flavor, Staged::new(&probe, language)),
+            &probe,
+        )? {
+            Ok(program) => {
+                let run = self.run(&program, Invocation::new(Data::of(""), Limits::GENEROUS))?;
+                if run.outcome.succeeded() {
+                    return Ok(Ok(()));
+                }
+                program.stderr_of(&run)
+            }
+            Err(log) => log,
+        };
+        let how = format!("{flavor:?}").to_lowercase();
+        Ok(Err(Error::harness(format!(
+            "a {how} build of an empty {} program does not work here",
+            language.name
+        ))
+        .detail(text::head(log.as_bytes(), 8, 200))
+        .fix("reinstall the compiler, or mend its flags in languages.toml")))
+    }
+
+    pub(super) fn recipe(&self, source: &Source, flavor: Flavor) -> Result<Recipe> {
+        let installed = self.installed_for(source)?;
+        let staged = match source.files.as_slice() {
+            _ if !installed.language.extensions.is_empty() => {
+                Staged::new(source, &installed.language)
+            }
+            [only] if source.language.is_none() => {
+                as_they_are(vec![SourceFile { path: PROGRAM.into(), ..only.clone() }])
+            }
+            files => as_they_are(files.to_vec()),
+        };
+        Ok(Recipe::new(installed, flavor, staged))
+    }
+
+    /// How to run what needs no compiler of ours: an executable, or a folder with scripts.
+    fn without_language(&self, source: &Source) -> Result<Installed> {
+        let mut installed = Installed::default();
+        let language = &mut installed.language;
+        match (source.language.as_deref(), source.files.as_slice()) {
+            (Some(SCRIPTS), _) => {
+                if source.file("build").is_some() {
+                    language.compile = ["/bin/sh", "-c", "./build"].map(String::from).into();
+                }
+                language.run =
+                    ["/bin/sh", "-c", r#"exec "$0" "$@""#, "{folder}/run"].map(String::from).into();
+            }
+            (None, [only])
+                if only.bytes.starts_with(b"\x7fELF") || only.bytes.starts_with(b"#!") =>
+            {
+                language.run = vec!["{program}".into()];
+            }
+            (named, _) => {
+                let known: Vec<_> = self
+                    .languages()
+                    .iter()
+                    .filter_map(|language| language.extensions.first())
+                    .map(|extension| format!(".{extension}"))
+                    .collect();
+                let cause = match named {
+                    Some(id) => format!("the language `{id}` is not supported"),
+                    None => {
+                        "it is neither a Linux executable nor source in a known language".into()
+                    }
+                };
+                let fix = format!(
+                    "use one of {}, or add its language to languages.toml",
+                    known.join(" ")
+                );
+                return Err(Error::usage(cause).in_file(&source.name).fix(fix));
+            }
+        }
+        Ok(installed)
+    }
+
+    pub(super) fn is_built(&self, recipe: &Recipe) -> bool {
+        self.cache.find_folder(BUILDS, recipe.key).is_some()
+            || self.cache.get::<String>(FAILURES, recipe.key).is_some()
+    }
+
+    /// The program, or the compiler's log.
+    fn follow(&self, recipe: &Recipe, source: &Source) -> Result<Result<Program, String>> {
+        let key = recipe.key;
+        let built = self.cache.exclusively(key, || -> Result<Result<PathBuf, String>> {
+            if let Some(folder) = self.cache.find_folder(BUILDS, key) {
+                return Ok(Ok(folder));
+            }
+            if let Some(log) = self.cache.get(FAILURES, key) {
+                return Ok(Err(log));
+            }
+            match self.compile(recipe)? {
+                Ok(files) => self.store(BUILDS, key, &files).map(Ok),
+                Err(rejection) => {
+                    if rejection.is_repeatable {
+                        self.cache.put(FAILURES, key, &rejection.log);
+                    }
+                    Ok(Err(rejection.log))
+                }
+            }
+        })?;
+        Ok(built.map(|folder| Program {
+            key,
+            flavor: recipe.flavor,
+            source: source.clone(),
+            installed: Arc::clone(&recipe.installed),
+            folder,
+            entry: recipe.staged.entry.clone().unwrap_or_default(),
+            renames: recipe.staged.renames.clone(),
+        }))
+    }
+
+    pub(super) fn store(&self, kind: &str, key: Digest, files: &[SourceFile]) -> Result<PathBuf> {
+        self.cache.folder(kind, key, |folder| {
+            files.iter().try_for_each(|file| {
+                let path = folder.join(&file.path);
+                crate::files::write(&path, &file.bytes)?;
+                fs::set_permissions(&path, Permissions::from_mode(0o755)).writing(&path)
+            })
+        })
+    }
+}
+
+/// The language of a folder with its own `build` and `run` scripts.
+const SCRIPTS: &str = "build and run scripts";
+
+impl Recipe {
+    fn new(installed: Arc<Installed>, flavor: Flavor, staged: Staged) -> Self {
+        let flavor =
+            if installed.language.variant(flavor).is_some() { flavor } else { Flavor::Plain };
+        let key = Digest::keyed("build")
+            .with(installed.toolchain.stamp())
+            .with_debug((&installed.language, flavor, &staged.entry))
+            .with(Source::new("", staged.files.clone()).digest())
+            .finish();
+        Self { installed, flavor, staged, key }
+    }
+}
+
+fn as_they_are(files: Vec<SourceFile>) -> Staged {
+    Staged { files, sources: Vec::new(), entry: Some(String::new()), renames: Renames::default() }
+}
+
+fn failure(log: String, source: &Source) -> CompileFailure {
+    let message = match diagnose::first_error(&log, source) {
+        Some(error) => format!("{}: {}", diagnose::line_name(source, &error.place), error.message),
+        None => log.lines().next().unwrap_or("the compiler failed and gave no reason").to_owned(),
+    };
+    CompileFailure { message: text::clip(message, 200), log }
+}
