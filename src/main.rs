@@ -1,3 +1,5 @@
 //! The `kibitzer` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    kibitzer::main()
+}

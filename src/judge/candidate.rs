@@ -1,0 +1,240 @@
+//! One candidate on all of a problem's cases.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::trial::{GLIMPSE, Trial, glimpse};
+use super::{Judge, score};
+use crate::diagnose::{self, Symptoms};
+use crate::engine::{Build, CompileFailure, Flavor, Program};
+use crate::model::{
+    CandidateResult, CaseResult, Error, Fault, Hint, Limits, Result, Score, Source, Verdict,
+};
+use crate::problem::Case;
+use crate::text;
+
+/// How much slower than its limit a sanitized build may run before it is given up on.
+const SANITIZER_SLOWDOWN: f64 = 20.0;
+
+/// How a candidate is to be judged.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Options {
+    /// Go on after the first failing case. A problem with partial credit always does.
+    pub all: bool,
+    /// Also run each case under the sanitizers.
+    pub sanitize: bool,
+}
+
+impl Judge<'_> {
+    /// Builds and judges several candidates, and reports progress.
+    pub fn candidates(
+        &self,
+        sources: &[Source],
+        options: &Options,
+    ) -> Result<Vec<CandidateResult>> {
+        let events = self.engine.events();
+        events.stage("compiling", Some(sources.len()));
+        let builds = self.build_all(&sources.iter().collect::<Vec<_>>())?;
+        events.stage("judging", Some(sources.len() * self.problem.cases.len()));
+        let built: Vec<_> = sources.iter().zip(&builds).collect();
+        self.engine.parallel(&built, |(source, build)| {
+            self.judge_build(source, build, options, &|steps| events.advance(steps))
+        })
+    }
+
+    /// A missing compiler gives `JE`. It reports no progress, which is left to the caller.
+    pub fn candidate(&self, source: &Source, options: &Options) -> Result<CandidateResult> {
+        self.judge_build(source, &self.build(source)?, options, &|_| {})
+    }
+
+    /// The result that these cases, judged in order, add up to.
+    pub fn conclude(&self, source: &Source, cases: Vec<CaseResult>) -> CandidateResult {
+        self.summarise(CandidateResult { cases, ..self.unjudged(source) })
+    }
+
+    fn judge_build(
+        &self,
+        source: &Source,
+        build: &Build,
+        options: &Options,
+        advance: &(dyn Fn(usize) + Sync),
+    ) -> Result<CandidateResult> {
+        let blank = self.unjudged(source);
+        if !matches!(build, Build::Ready(_)) {
+            advance(self.problem.cases.len());
+        }
+        match build {
+            Build::Unavailable(reason) => Ok(judge_error(blank, reason)),
+            Build::Failed(failure) => Ok(compile_error(blank, source, failure)),
+            Build::Ready(program) => match self.run_cases(program, options, advance) {
+                Ok((cases, hints)) => Ok(CandidateResult { hints, ..self.conclude(source, cases) }),
+                // One program that cannot be started must not stop the others.
+                Err(error) if error.fault() == Fault::Harness => Ok(judge_error(blank, &error)),
+                Err(error) => Err(error),
+            },
+        }
+    }
+
+    fn unjudged(&self, source: &Source) -> CandidateResult {
+        let installed = self.engine.installed_for(source).ok();
+        CandidateResult {
+            candidate: source.name.clone(),
+            verdict: Verdict::JudgeError,
+            score: None,
+            message: String::new(),
+            language: self.engine.language_of(source).map(str::to_owned),
+            compiler: installed.as_ref().and_then(|installed| installed.version.clone()),
+            source_digest: source.digest(),
+            limits: self.limits_for(&installed.unwrap_or_default().language),
+            cases: Vec::new(),
+            groups: Vec::new(),
+            points: None,
+            hints: Vec::new(),
+            compile_log: None,
+        }
+    }
+
+    /// Cases run side by side, yet the results are those of running them in order.
+    fn run_cases(
+        &self,
+        program: &Program,
+        options: &Options,
+        advance: &(dyn Fn(usize) + Sync),
+    ) -> Result<(Vec<CaseResult>, Vec<Hint>)> {
+        let sanitized = if options.sanitize { self.sanitized(program)? } else { None };
+        let goes_on = options.all || self.problem.scoring.is_some();
+        let first_failure = AtomicUsize::new(usize::MAX);
+        let numbered: Vec<_> = self.problem.cases.iter().enumerate().collect();
+        let judged = self.engine.parallel(&numbered, |&(index, case)| {
+            let is_moot = || !goes_on && first_failure.load(Relaxed) < index;
+            let mut judged = None;
+            if !is_moot() {
+                let mut trial = self.trial_unless(program, case, &is_moot)?;
+                if let Some(sanitized) = &sanitized {
+                    self.second_opinion(sanitized, case, &mut trial.result)?;
+                }
+                let is_first = !trial.result.verdict.is_accepted()
+                    && first_failure.fetch_min(index, Relaxed) > index;
+                let hints = if is_first { hints(program, case, &trial)? } else { Vec::new() };
+                judged = Some((trial.result, hints));
+            }
+            advance(1);
+            Ok(judged)
+        })?;
+        let first_failure = first_failure.into_inner();
+        let count = if goes_on { usize::MAX } else { first_failure.saturating_add(1) };
+        let (cases, hints): (_, Vec<_>) = judged.into_iter().flatten().take(count).unzip();
+        Ok((cases, hints.into_iter().nth(first_failure).unwrap_or_default()))
+    }
+
+    fn sanitized(&self, program: &Program) -> Result<Option<Program>> {
+        let source = &program.source;
+        if self.engine.supports(source, Flavor::Sanitized)?
+            && let Build::Ready(sanitized) = self.build_as(source, Flavor::Sanitized)?
+        {
+            return Ok(Some(sanitized));
+        }
+        let why = match program.language().variant(Flavor::Sanitized) {
+            Some(_) => "they do not work here (see `kibitzer doctor`)",
+            None => "it is not source in a language that has them",
+        };
+        self.engine.events().warn(format!("{} is judged without sanitizers: {why}", source.name));
+        Ok(None)
+    }
+
+    /// A sanitizer's report fails a case that passed, and explains one that failed anyway.
+    fn second_opinion(
+        &self,
+        sanitized: &Program,
+        case: &Case,
+        result: &mut CaseResult,
+    ) -> Result<()> {
+        let usual = self.limits(sanitized);
+        let limits = Limits {
+            time: usual.time.scaled(SANITIZER_SLOWDOWN),
+            memory: usual.memory + Limits::GENEROUS.memory,
+            ..usual
+        };
+        // A program that was too slow would only be slower.
+        let limits = if result.verdict == Verdict::TimeLimitExceeded {
+            Limits { time: usual.time, ..limits }
+        } else {
+            limits
+        };
+        let opinion = self.trial_within(sanitized, case, limits)?.result;
+        match (opinion.verdict, result.verdict) {
+            (Verdict::RunTimeError, Verdict::Accepted | Verdict::RunTimeError) => {
+                *result = CaseResult {
+                    verdict: opinion.verdict,
+                    message: opinion.message,
+                    evidence: opinion.evidence,
+                    ..result.clone()
+                };
+            }
+            (Verdict::RunTimeError, _) => {
+                result.message += &format!("; under sanitizers, {}", opinion.message)
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn summarise(&self, result: CandidateResult) -> CandidateResult {
+        let marks = score::score(self.problem, &result.cases);
+        let deciding = result
+            .cases
+            .iter()
+            .find(|case| case.verdict == marks.verdict && !case.verdict.is_accepted());
+        let message = match deciding.or(result.first_failure()) {
+            Some(case) => format!("{}: {}", case.name, case.message),
+            None => format!("{} passed", text::count(result.cases.len(), "case")),
+        };
+        let is_judged = result.cases.iter().all(|case| case.verdict != Verdict::JudgeError);
+        let score = Some(marks.score).filter(|_| is_judged && marks.verdict != Verdict::JudgeError);
+        CandidateResult {
+            verdict: marks.verdict,
+            score,
+            message,
+            groups: marks.groups,
+            points: marks.points,
+            ..result
+        }
+    }
+}
+
+fn judge_error(blank: CandidateResult, reason: &Error) -> CandidateResult {
+    let fix = reason.fix_text().map_or_else(String::new, |fix| format!("; {fix}"));
+    CandidateResult {
+        message: reason.headline() + &fix,
+        compile_log: reason.detail_text().map(str::to_owned),
+        ..blank
+    }
+}
+
+fn compile_error(
+    blank: CandidateResult,
+    source: &Source,
+    failure: &CompileFailure,
+) -> CandidateResult {
+    let verdict = Verdict::CompileError;
+    let symptoms =
+        Symptoms { verdict, compile_log: &failure.log, stdout: b"", stderr: b"", expected: b"" };
+    CandidateResult {
+        verdict,
+        score: Some(Score::ZERO),
+        message: failure.message.clone(),
+        hints: diagnose::hints(source, &symptoms),
+        compile_log: Some(failure.log.clone()),
+        ..blank
+    }
+}
+
+fn hints(program: &Program, case: &Case, Trial { result, run }: &Trial) -> Result<Vec<Hint>> {
+    let symptoms = Symptoms {
+        verdict: result.verdict,
+        compile_log: "",
+        stdout: &run.stdout.head(GLIMPSE),
+        stderr: &program.stderr_of(run).into_bytes(),
+        expected: &glimpse(&case.answer)?,
+    };
+    Ok(diagnose::hints(&program.source, &symptoms))
+}

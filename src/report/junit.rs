@@ -1,0 +1,43 @@
+//! JUnit XML, for CI systems.
+
+use std::path::Path;
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use crate::files;
+use crate::model::{CandidateResult, Error, Result, Verdict};
+
+pub(crate) fn write(path: &Path, suites: impl IntoIterator<Item = TestSuite>) -> Result<()> {
+    let mut report = Report::new("kibitzer");
+    report.add_test_suites(suites);
+    files::write(path, report.to_string().map_err(Error::harness)?)
+}
+
+/// A suite with a test for each case that was judged, or one for the build if none was.
+pub(crate) fn candidate(problem: &str, result: &CandidateResult) -> TestSuite {
+    let name = format!("{problem}/{}", result.candidate);
+    let mut suite = TestSuite::new(&name);
+    let mut add = |case: &str, verdict, message: &str, time| {
+        let mut test = TestCase::new(case, status(verdict, message));
+        test.set_classname(&name).set_time(time);
+        suite.add_test_case(test);
+    };
+    if result.cases.is_empty() {
+        add("compile", result.verdict, &result.message, Duration::ZERO);
+    }
+    for case in &result.cases {
+        add(&case.name, case.verdict, &case.message, case.cpu_time());
+    }
+    suite
+}
+
+fn status(verdict: Verdict, message: &str) -> TestCaseStatus {
+    let mut status = match verdict {
+        Verdict::Accepted => return TestCaseStatus::success(),
+        Verdict::JudgeError => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    status.set_type(verdict.code()).set_message(message);
+    status
+}
