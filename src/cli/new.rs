@@ -1,11 +1,29 @@
 //! `kibitzer new`
 
+use std::path::Path;
+
 use super::{Context, Status};
-use crate::model::{Error, Result};
+use crate::model::Result;
+use crate::workspace::Workspace;
+use crate::{report, scaffold};
 
+/// Start a small working problem to edit, and a workspace if there is none
 #[derive(clap::Args)]
-pub(super) struct Args {}
+#[command(after_help = "Example:
+  kibitzer new two-sum")]
+pub(super) struct Args {
+    /// The problem's name, which is also its folder's
+    name: String,
+}
 
-pub(super) fn run(_: Args, _: &Context) -> Result<Status> {
-    Err(Error::usage("`new` is not built yet"))
+pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
+    if let Some(named) = &context.shared.workspace {
+        scaffold::make_workspace(named)?;
+    }
+    let here = std::env::current_dir().unwrap_or_default();
+    let root = context.workspace()?.map_or(Path::new(""), Workspace::root);
+    let root = root.strip_prefix(here).unwrap_or(root);
+    let created = scaffold::new_problem(context.engine()?, root, &args.name)?;
+    context.report(&created, || report::init::problem(&created))?;
+    Ok(Status::Success)
 }

@@ -1,7 +1,13 @@
 //! Where problems are found: in a workspace, at a path, or inside the binary.
 
+pub(crate) mod bundled;
+mod locate;
+
 use std::fs;
 use std::path::{Path, PathBuf};
+
+pub(crate) use bundled::require_writable;
+pub(crate) use locate::{locate, locate_all, open_problem, preview};
 
 use crate::files;
 use crate::model::{Error, IoContext, Result};

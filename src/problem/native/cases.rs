@@ -1,11 +1,12 @@
 //! The cases on disk: those that `problem.toml` lists, and those added by hand.
 
 use std::collections::{HashMap, HashSet};
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{CaseName, Definition, Lock};
+use super::{CASES, CaseName, Definition, Lock};
 use crate::model::{Error, IoContext, Result};
 use crate::problem::{Case, Data};
 use crate::{files, text};
@@ -21,7 +22,7 @@ impl Side {
     pub const BOTH: [Self; 2] = [Self::Input, Self::Answer];
 
     /// The path of this file of a generated case, from the cases' folder.
-    pub fn file(self, case: &CaseName) -> String {
+    pub fn file(self, case: impl fmt::Display) -> String {
         match self {
             Self::Input => format!("{case}.in"),
             Self::Answer => format!("{case}.ans"),
@@ -39,6 +40,15 @@ impl Side {
     }
 }
 
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Input => "input",
+            Self::Answer => "answer",
+        })
+    }
+}
+
 /// Every input and answer below a problem's cases folder, by the name of its case.
 #[derive(Debug, Default)]
 pub(crate) struct CaseFiles {
@@ -50,8 +60,9 @@ impl CaseFiles {
     /// Lists the folder, which need not exist. A link in it is refused.
     pub fn scan(folder: &Path) -> Result<Self> {
         let mut found = Self::default();
-        if folder.is_symlink() {
-            return Err(link_error(folder));
+        let mut own_folders = folder.ancestors().take(if folder.ends_with(CASES) { 1 } else { 2 });
+        if let Some(link) = own_folders.find(|folder| folder.is_symlink()) {
+            return Err(link_error(link));
         }
         if !folder.exists() {
             return Ok(found);

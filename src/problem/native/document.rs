@@ -10,6 +10,15 @@ use toml::de::{DeTable, Deserializer, ValueDeserializer};
 use crate::files;
 use crate::model::{Error, Result, closest};
 
+/// What is known of a kind of file, beyond its type.
+pub(super) struct Schema {
+    pub version: u32,
+    /// Tables with their keys, to say where a key that is out of place belongs.
+    pub tables: &'static [(&'static str, &'static [&'static str])],
+    /// The fix for every mistake, in a file that nobody should mend by hand.
+    pub repair: Option<&'static str>,
+}
+
 /// The text of a TOML file, kept so that later errors can quote it.
 #[derive(Clone, Debug)]
 pub(super) struct Document {
@@ -23,25 +32,25 @@ impl Document {
     }
 
     /// The version is checked first, since a newer file may have keys that are unknown here.
-    pub fn parse<T: DeserializeOwned>(&self, version: u32) -> Result<T> {
-        let mut table = DeTable::parse(&self.text).map_err(|error| self.explain(&error))?;
+    pub fn parse<T: DeserializeOwned>(&self, schema: &Schema) -> Result<T> {
+        let version = schema.version;
+        let explain = |error| self.explain(&error, schema);
+        let restate = format!("make `version = {version}` its first line");
+        let restate = schema.repair.unwrap_or(&restate);
+        let mut table = DeTable::parse(&self.text).map_err(explain)?;
         let Some(stated) = table.get_mut().remove("version") else {
-            return Err(Error::problem("it does not state its version")
-                .in_file(&self.path)
-                .fix(format!("make `version = {version}` its first line")));
+            return Err(Error::problem("it states no version").in_file(&self.path).fix(restate));
         };
-        let stated = Spanned::<u32>::deserialize(ValueDeserializer::from(stated))
-            .map_err(|error| self.explain(&error))?;
+        let stated =
+            Spanned::<u32>::deserialize(ValueDeserializer::from(stated)).map_err(explain)?;
         match *stated.get_ref() {
-            found if found == version => {
-                T::deserialize(Deserializer::from(table)).map_err(|error| self.explain(&error))
-            }
+            found if found == version => T::deserialize(Deserializer::from(table)).map_err(explain),
             found if found > version => Err(self
                 .error_at(&stated, format!("version {found} is newer than this kibitzer reads"))
                 .fix(format!("upgrade kibitzer; this one reads version {version}"))),
-            found => Err(self
-                .error_at(&stated, format!("there is no version {found}"))
-                .fix(format!("write `version = {version}`"))),
+            found => {
+                Err(self.error_at(&stated, format!("there is no version {found}")).fix(restate))
+            }
         }
     }
 
@@ -49,34 +58,41 @@ impl Document {
         Error::problem(cause).in_file(&self.path).at(self.text.as_bytes(), value.span().start)
     }
 
-    fn explain(&self, error: &toml::de::Error) -> Error {
+    fn explain(&self, error: &toml::de::Error, schema: &Schema) -> Error {
         let offset = error.span().map_or(0, |span| span.start);
-        let (cause, fix) = reword(error.message());
-        let from_the_fault = self.text.get(offset..).and_then(|rest| rest.lines().next());
-        let fix = match from_the_fault.and_then(typographic) {
-            Some(c) if fix.is_none() => format!("retype `{}` as plain ASCII", c.escape_debug()),
-            _ => fix.unwrap_or_else(|| "correct that line; the file is TOML".into()),
-        };
+        let (cause, fix) = reword(error.message(), schema);
+        let rest_of_line = self.text.get(offset..).and_then(|rest| rest.lines().next());
+        let fix = (schema.repair.map(String::from))
+            .or(fix)
+            .or_else(|| retype(rest_of_line?))
+            .unwrap_or_else(|| "correct that line".into());
         Error::problem(cause).in_file(&self.path).at(self.text.as_bytes(), offset).fix(fix)
     }
 }
 
-/// What a word processor or a web page puts in place of a quote or a space.
-fn typographic(text: &str) -> Option<char> {
-    text.chars().find(|c| "“”‘’\u{a0}\u{3000}＝，".contains(*c))
+/// The fix for what a word processor or a web page puts in place of a quote or a space.
+fn retype(text: &str) -> Option<String> {
+    let stray = text.matches(|c| "“”‘’\u{a0}\u{3000}＝，".contains(c)).next()?;
+    Some(format!("retype `{}` as plain ASCII", crate::text::visible(stray)))
 }
 
 /// serde's message as a cause and a fix, in the words of someone who edits the file.
-fn reword(message: &str) -> (String, Option<String>) {
+fn reword(message: &str, schema: &Schema) -> (String, Option<String>) {
     let mut quoted = message.split('`').skip(1).step_by(2);
     let word = quoted.next().unwrap_or_default();
     let known: Vec<_> = quoted.collect();
     if message.starts_with("unknown field") {
-        (format!("unknown key `{word}`"), Some(suggest(word, &known)))
+        let fix = relocate(word, &known, schema).unwrap_or_else(|| suggest(word, &known));
+        (format!("unknown key `{word}`"), Some(fix))
     } else if message.starts_with("unknown variant") {
         (format!("unknown value `{word}`"), Some(suggest(word, &known)))
     } else if message.starts_with("missing field") {
         (format!("the key `{word}` is missing"), Some(format!("add `{word} = ...` here")))
+    } else if message == "invalid type: map, expected a sequence" {
+        (
+            "this is one table, not a list".into(),
+            Some("head each entry with [[two brackets]]".into()),
+        )
     } else {
         let plain = message
             .replace("expected a sequence", "expected a list in [brackets]")
@@ -90,6 +106,14 @@ fn reword(message: &str) -> (String, Option<String>) {
             None => (plain, None),
         }
     }
+}
+
+/// The fix for a key of another table than the one whose keys are `known`.
+fn relocate(word: &str, known: &[&str], schema: &Schema) -> Option<String> {
+    schema.tables.iter().find_map(|(table, keys)| {
+        let key = keys.iter().find(|&key| word.starts_with(key) && !known.contains(key))?;
+        Some(format!("`{key}` belongs {table}"))
+    })
 }
 
 /// The fix for a word that is none of the `known` ones.

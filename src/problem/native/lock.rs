@@ -5,10 +5,16 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::document::Document;
+use super::document::{Document, Schema};
 use super::{CaseName, Side};
 use crate::model::{Digest, Error, Result};
 use crate::{files, text};
+
+const SCHEMA: Schema = Schema {
+    version: 1,
+    tables: &[],
+    repair: Some("the lock is damaged: delete it and run `kibitzer generate`"),
+};
 
 /// The records of one problem's generated cases. It holds nothing that depends on the machine.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +45,6 @@ impl Lock {
     /// The folder, among the cases, where `generate` gathers new files before it moves them in.
     /// Once it holds a lock, the move has begun.
     pub const STAGING: &str = ".kibitzer-draft-cases";
-    const VERSION: u32 = 1;
 
     /// The lock in `folder`; an empty one if there is none.
     pub fn read(folder: &Path) -> Result<Self> {
@@ -47,13 +52,7 @@ impl Lock {
         match path.symlink_metadata() {
             Err(_) => Ok(Self::default()),
             Ok(found) if found.is_symlink() => Err(super::link_error(&path)),
-            Ok(_) => Document::read(&path)?.parse(Self::VERSION).map_err(|error| {
-                if error.fix_text().is_some_and(|fix| fix.starts_with("upgrade")) {
-                    error
-                } else {
-                    error.fix("the lock is damaged: delete it and run `kibitzer generate`")
-                }
-            }),
+            Ok(_) => Document::read(&path)?.parse(&SCHEMA),
         }
     }
 
@@ -62,7 +61,7 @@ impl Lock {
         let text = format!(
             "# Written by `kibitzer generate`. Commit it with the cases.\n\
              version = {}\n\n{records}",
-            Self::VERSION
+            SCHEMA.version
         );
         files::write(&folder.join(Self::FILE), text)
     }

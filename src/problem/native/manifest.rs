@@ -6,11 +6,25 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::document::Document;
+use super::document::{Document, Schema};
 use super::groups::GroupTable;
 use super::recipe::{CaseTable, Recipe};
 use crate::model::{ByteSize, Comparison, Limits, Result, TimeSpan, Tolerance};
 use crate::problem::{Checker, Checking, Convention, Problem, ProgramFile};
+
+const SCHEMA: Schema = Schema {
+    version: 1,
+    tables: &[
+        ("above the first table", &["title", "origin"]),
+        ("under [limits]", &["time", "memory", "output"]),
+        (
+            "under [judging]",
+            &["compare", "float_tolerance", "bounds_checks", "checker", "interactor", "passes"],
+        ),
+        ("in a [[groups]] entry", &["points", "requires", "scoring"]),
+    ],
+    repair: None,
+};
 
 /// A `problem.toml` that has been read and checked.
 #[derive(Clone, Debug)]
@@ -73,7 +87,6 @@ struct CheckerTable {
 
 impl Manifest {
     pub const FILE: &str = "problem.toml";
-    const VERSION: u32 = 1;
     const MAX_PASSES: u32 = 100;
 
     pub fn read(path: &Path) -> Result<Self> {
@@ -95,8 +108,7 @@ impl Manifest {
     }
 
     fn of(document: Document) -> Result<Self> {
-        let TopTable { title, origin, limits, judging, groups, cases } =
-            document.parse(Self::VERSION)?;
+        let TopTable { title, origin, limits, judging, groups, cases } = document.parse(&SCHEMA)?;
         // Names that differ only in case would be one file in a checkout on Windows or macOS.
         let mut seen = HashSet::new();
         let mut names = cases.iter().map(|case| &case.name);

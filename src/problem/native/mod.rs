@@ -8,6 +8,8 @@ mod manifest;
 mod name;
 mod programs;
 mod recipe;
+#[cfg(test)]
+mod tests;
 
 use std::path::{Path, PathBuf};
 
@@ -17,8 +19,9 @@ pub(crate) use manifest::Manifest;
 pub(crate) use name::CaseName;
 pub(crate) use recipe::{DrawSize, InputRecipe, Literal, Recipe};
 
+use super::confine::inside;
 use super::{Format, Problem};
-use crate::model::{Error, IoContext, Result};
+use crate::model::{IoContext, Result};
 
 /// The folder of a workspace that holds its problems.
 pub(crate) const PROBLEMS: &str = "problems";
@@ -66,7 +69,9 @@ impl Definition {
         let scoring = groups::build(&self.manifest, &cases, &mut skipped)?;
         let mut problem = self.problem;
         problem.cases = cases;
-        problem.scoring = scoring;
+        if let Some(root) = scoring {
+            problem.set_scoring(root);
+        }
         problem.skipped.append(&mut skipped);
         Ok(problem)
     }
@@ -94,15 +99,4 @@ fn named_path(folder: &Path) -> Result<PathBuf> {
 
 fn workspace_of(root: &Path) -> Option<&Path> {
     root.parent().filter(|parent| parent.ends_with(PROBLEMS))?.parent()
-}
-
-/// `path`, unless it leads out of `root`, by `..` or by a link.
-fn inside(root: &Path, path: PathBuf) -> Result<PathBuf> {
-    if path.canonicalize().reading(&path)?.starts_with(root.canonicalize().reading(root)?) {
-        Ok(path)
-    } else {
-        Err(Error::problem("it leads out of the problem's folder")
-            .in_file(path)
-            .fix("copy the file into the problem's folder"))
-    }
 }
