@@ -15,7 +15,7 @@ use crate::files;
 use crate::model::{Error, Events, IoContext, Result, Source};
 use crate::problem::Problem;
 use crate::report::{self, Page, Progress};
-use crate::workspace::Workspace;
+use crate::workspace::{self, Workspace};
 
 /// Each part is made when it is first asked for, so a command pays only for what it uses.
 pub(super) struct Context {
@@ -78,13 +78,7 @@ impl Context {
 
     /// Opens a PROBLEM argument, and warns of the parts of it that are not supported.
     pub fn problem(&self, name_or_path: &str) -> Result<Problem> {
-        let problem = crate::problem::load(
-            &self
-                .workspace()?
-                .map(|w| w.problem_path(name_or_path))
-                .filter(|p| p.exists())
-                .unwrap_or(name_or_path.into()),
-        )?;
+        let problem = workspace::open_problem(self.workspace()?, name_or_path, self.cache()?)?;
         problem.skipped.iter().for_each(|part| self.events().warn(format!("skipped {part}")));
         Ok(problem)
     }
