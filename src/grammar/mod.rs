@@ -11,13 +11,15 @@ mod rng;
 mod run;
 mod syntax;
 
+#[cfg(test)]
+mod tests;
 mod value;
 mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub(crate) use read::{Node, NodeKind, Rejection, Scenarios, Tree, Unreached};
+pub(crate) use read::{NodeKind, Rejection, Scenarios, Tree, Unreached};
 pub(crate) use rng::Rng;
 pub(crate) use write::{Edit, Recipe, Shape, Size, Values};
 

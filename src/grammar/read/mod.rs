@@ -10,7 +10,7 @@ use std::ops::Range;
 pub(crate) use bounds::Unreached;
 pub(crate) use rejection::Rejection;
 pub(crate) use scenarios::Scenarios;
-pub(crate) use tree::{Node, NodeKind, Tree};
+pub(crate) use tree::{NodeKind, Tree};
 
 use super::Grammar;
 use super::run::{ByteSet, Cause, Machine, Outcome, Question, State, Tape, Want, described};

@@ -5,7 +5,7 @@ use std::ops::{Index, Range};
 use super::{Observer, Rejection};
 use crate::grammar::Grammar;
 use crate::grammar::run::Want;
-use crate::grammar::syntax::Site;
+use crate::grammar::syntax::{Kind, Loop, Repeat, Site};
 use crate::grammar::value::Value;
 
 /// An input with its fields, loops and branches. Fixed text has no node.
@@ -54,15 +54,31 @@ impl Grammar {
         Ok(Tree { text: input.into(), nodes: builder.nodes })
     }
 
+    /// Whether a node is a `WHILE` loop, which has no count to mend when it loses a round.
+    pub fn is_open_loop(&self, node: &Node) -> bool {
+        let kind = &self.program[node.site].kind;
+        node.kind == NodeKind::Loop
+            && matches!(kind, Kind::Loop(Loop { repeat: Repeat::While(_), .. }))
+    }
+
+    /// Whether a field gives anything else its count, bounds or length.
+    pub fn has_dependants(&self, node: &Node) -> bool {
+        let target = self.program[node.site].kind.target();
+        target.is_some_and(|target| self.analysis().shapes_anything(target.name))
+    }
+
     /// The loops and fields whose count, bounds or length come from the field at `id`.
     pub fn dependants(&self, tree: &Tree, id: usize) -> Vec<usize> {
         let analysis = self.analysis();
         let name = |id: usize| self.program[tree[id].site].kind.target().map(|target| target.name);
-        let Some(source) = name(id).filter(|&source| analysis.shapes_anything(source)) else {
+        let Some(source) = name(id).filter(|_| self.has_dependants(&tree[id])) else {
             return Vec::new();
         };
-        (id + 1..tree.nodes.len())
-            .take_while(|&later| name(later) != Some(source))
+        let all = tree.nodes.len();
+        // A loop that reads the variable again, like `WHILE(n != 0)`, is not shaped by one value of it.
+        let replaced = (id + 1..all).find(|&later| name(later) == Some(source)).unwrap_or(all);
+        (id + 1..replaced)
+            .filter(|&later| tree[later].after <= replaced)
             .filter(|&later| !matches!(tree[later].kind, NodeKind::Round | NodeKind::Branch(_)))
             .filter(|&later| analysis.is_shaped_by(tree[later].site, source))
             .collect()

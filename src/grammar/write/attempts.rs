@@ -13,9 +13,11 @@ use crate::grammar::{Grammar, Rng};
 use crate::model::{Error, Result};
 
 const MAX_ATTEMPTS: usize = 500;
-/// The work of all attempts together: this much, and more in step with the reach.
-const BASE_STEPS: u64 = 1_000_000;
+/// The work of all attempts together.
 const MAX_STEPS: u64 = 100_000_000;
+/// After the first few attempts, a small input is given up sooner: in step with its reach.
+const FIRST_ATTEMPTS: usize = 12;
+const STEPS_PER_REACH: u64 = 40_000;
 /// After so many attempts, every other one leaves the recipe aside.
 const FAITHFUL_ATTEMPTS: usize = 48;
 
@@ -34,12 +36,11 @@ impl Grammar {
         let program = &self.program;
         let mut chooser =
             Chooser::new(self.analysis(), program.commands.len(), recipe, Rng::new(seed));
-        let earned = (recipe.reach as u64).saturating_mul(50_000);
-        let mut steps_left = BASE_STEPS.saturating_add(earned).min(MAX_STEPS);
-        let (mut attempt, mut first_stop) = (0, None);
+        let patience = (recipe.reach as u64).saturating_add(2).saturating_mul(STEPS_PER_REACH);
+        let (mut attempt, mut steps, mut first_stop) = (0, 0, None);
         loop {
             chooser.farthest.fill(Integer::ZERO);
-            let state = State::new(program, MAX_LENGTH).limited_to(steps_left);
+            let state = State::new(program, MAX_LENGTH).limited_to(MAX_STEPS - steps);
             let mut machine = Machine { state, tape: Drawer::new(&mut chooser) };
             let outcome = machine.run();
             let Machine { state, tape: Drawer { page, loops, .. } } = machine;
@@ -49,9 +50,10 @@ impl Grammar {
                 Err(stop) => stop,
             };
             attempt += 1;
-            steps_left = steps_left.saturating_sub(state.steps);
+            steps += state.steps;
             let first = first_stop.get_or_insert_with(|| stop.clone());
-            if attempt == MAX_ATTEMPTS || steps_left == 0 {
+            let hopeless = attempt >= FIRST_ATTEMPTS && steps > patience;
+            if hopeless || attempt == MAX_ATTEMPTS || steps >= MAX_STEPS {
                 return Err(first.clone());
             }
             Lesson { program, chooser: &mut chooser, attempt }.learn(&stop, &loops);

@@ -27,7 +27,7 @@ enum Change {
 }
 
 impl Edit {
-    /// Removes a round from its loop, or gives a field or a branch its simplest form.
+    /// Removes a round from its loop, or gives a field its simplest form.
     pub fn remove(&mut self, id: usize) {
         self.0.insert(id, Change::Drop);
     }
