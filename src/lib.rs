@@ -1,10 +1,34 @@
 //! A judge for programming problems that says why a program fails.
+//!
+//! The library does one thing of all that the `kibitzer` command does: it judges a candidate on a
+//! problem, confined and under limits. That is enough to keep a solution under `cargo test`:
+//!
+//! ```
+//! use kibitzer::{Harness, Verdict};
+//!
+//! let harness = Harness::new()?;
+//! let problem = harness.problem("2243")?;
+//! let result = harness.judge_source(&problem, "silent.rs", "fn main() {}")?;
+//!
+//! assert_eq!(result.verdict(), Verdict::WrongAnswer);
+//! insta::assert_snapshot!(result.cases()[0].name(), @"sample/1");
+//! # Ok::<(), kibitzer::Error>(())
+//! ```
+//!
+//! # The helper process
+//!
+//! Programs are started by a helper, which is the calling executable run again. A constructor in
+//! this library turns that copy into the helper before its `main` begins, so there is nothing to
+//! install or to call, in a test binary either. The library must therefore be linked into the
+//! executable, not loaded into it at run time.
 
+mod api;
 mod audit;
 mod cache;
 mod cli;
 mod compare;
 mod diagnose;
+mod doctor;
 mod engine;
 mod explain;
 mod export;
@@ -29,6 +53,7 @@ mod toolchain;
 mod verify;
 mod workspace;
 
+pub use api::{Harness, HarnessBuilder, Problem};
 #[doc(hidden)]
 pub use cli::main;
 pub use model::{CandidateResult, CaseResult, Error, Fault, Isolation, Result, Verdict};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Engine, Flavor, Installed, Invocation, Program};
-use crate::model::{Digest, Error, IoContext, Limits, Result, Source, SourceFile};
+use crate::model::{Digest, Error, IoContext, Isolation, Limits, Result, Source, SourceFile};
 use crate::problem::{Data, ProgramFile};
 use crate::toolchain::{PROGRAM, Renames, Staged};
 use crate::{diagnose, text};
@@ -117,7 +117,7 @@ impl Engine {
         let language = &installed.language;
         let Some(probe) = language.probe_source() else { return Ok(Ok(())) };
         let log = match self.follow(
-            &Recipe::new(Arc::clone(installed), flavor, Staged::new(&probe, language)),
+            &self.recipe_of(Arc::clone(installed), flavor, Staged::new(&probe, language)),
             &probe,
         )? {
             Ok(program) => {
@@ -149,7 +149,20 @@ impl Engine {
             }
             files => as_they_are(files.to_vec()),
         };
-        Ok(Recipe::new(installed, flavor, staged))
+        Ok(self.recipe_of(installed, flavor, staged))
+    }
+
+    fn recipe_of(&self, installed: Arc<Installed>, flavor: Flavor, staged: Staged) -> Recipe {
+        let flavor =
+            if installed.language.variant(flavor).is_some() { flavor } else { Flavor::Plain };
+        // An unconfined compiler can include any file of the machine, so its builds are kept apart.
+        let is_confined = self.isolation() != Isolation::None;
+        let key = Digest::keyed("build")
+            .with(installed.toolchain.stamp())
+            .with_debug((&installed.language, flavor, &staged.entry, is_confined))
+            .with(Source::new("", staged.files.clone()).digest())
+            .finish();
+        Recipe { installed, flavor, staged, key }
     }
 
     /// How to run what needs no compiler of ours: an executable, or a folder with scripts.
@@ -241,19 +254,6 @@ impl Engine {
 
 /// The language of a folder with its own `build` and `run` scripts.
 const SCRIPTS: &str = "build and run scripts";
-
-impl Recipe {
-    fn new(installed: Arc<Installed>, flavor: Flavor, staged: Staged) -> Self {
-        let flavor =
-            if installed.language.variant(flavor).is_some() { flavor } else { Flavor::Plain };
-        let key = Digest::keyed("build")
-            .with(installed.toolchain.stamp())
-            .with_debug((&installed.language, flavor, &staged.entry))
-            .with(Source::new("", staged.files.clone()).digest())
-            .finish();
-        Self { installed, flavor, staged, key }
-    }
-}
 
 fn as_they_are(files: Vec<SourceFile>) -> Staged {
     Staged { files, sources: Vec::new(), entry: Some(String::new()), renames: Renames::default() }

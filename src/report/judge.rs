@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Page, Span, Tone};
+use super::{Page, Span, Tone, WIDTH};
 use crate::model::{
     ByteSize, CandidateResult, CaseResult, Excerpt, Hint, Isolation, SourceLine, Verdict,
 };
@@ -140,7 +140,7 @@ fn excerpt(page: &mut Page, label: &str, excerpt: &Excerpt, tone: Tone) {
     for (number, line) in (excerpt.first_line..).zip(lines) {
         let is_marked = number == excerpt.marked_line.min(end);
         let margin = format!("{} {number:digits$} | ", if is_marked { '>' } else { ' ' });
-        let line = text::shorten(line, 80 - INDENT - margin.len());
+        let line = text::shorten(line, WIDTH - INDENT - margin.len());
         page.line(
             INDENT,
             [

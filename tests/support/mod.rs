@@ -24,17 +24,41 @@ pub fn kibitzer() -> Command {
     command
 }
 
-/// Whether `program` is installed. If not, the test says so and skips, or fails when `CI` is set.
+/// Whether `program` is installed. If not, the test is to skip.
 pub fn installed(program: &str) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let found = std::env::split_paths(&path).any(|folder| folder.join(program).is_file());
     if !found {
-        assert!(std::env::var_os("CI").is_none(), "`{program}` must be installed in CI");
-        // Written past the test harness's capture, so that a skip is never silent.
-        let notice = format!("skipped: `{program}` is not installed\n");
-        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
+        skip(&format!("`{program}` is not installed"));
     }
     found
+}
+
+/// Says why part of a test is left out, or fails when `CI` is set.
+pub fn skip(reason: &str) {
+    assert!(std::env::var_os("CI").is_none(), "in CI, nothing may be skipped: {reason}");
+    // Written past the test harness's capture, so that a skip is never silent.
+    std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {reason}\n").as_bytes())
+        .unwrap();
+}
+
+/// Waits for something that another process brings about.
+pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
+    let mut polls = 0;
+    while !holds() {
+        polls += 1;
+        assert!(polls < 4000, "gave up waiting until {what}");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+}
+
+/// How many living processes have given themselves this name.
+pub fn processes_named(name: &str) -> usize {
+    let stats = fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .flat_map(|entry| fs::read_to_string(entry.path().join("stat")));
+    stats.filter(|stat| stat.contains(&format!("({name}) ")) && !stat.contains(") Z ")).count()
 }
 
 pub fn stdout(assert: &Assert) -> String {
@@ -92,7 +116,8 @@ impl Folder {
             let entry = entry.unwrap();
             if entry.file_type().is_file() {
                 let below = entry.path().strip_prefix(&from).unwrap();
-                let target: PathBuf = Path::new(to).components().chain(below.components()).collect();
+                let target: PathBuf =
+                    Path::new(to).components().chain(below.components()).collect();
                 self.write(target.to_str().unwrap(), fs::read(entry.path()).unwrap());
             }
         }

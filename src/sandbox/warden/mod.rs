@@ -72,6 +72,8 @@ impl Post {
         let isolation = setup.isolation;
         process::umask(0o022.into());
         sys::fix_addresses();
+        // This is looked up once, in ways that confinement will close.
+        let _ = rustix::param::page_size();
         // Out of the harness's process group, a signal to that group leaves the warden to clean up.
         process::setsid().step("start a session")?;
         let _ = thread::set_name(c"warden");
