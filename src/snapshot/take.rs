@@ -1,0 +1,47 @@
+//! Judging a candidate while keeping what it prints.
+
+use super::record::{Entry, Output, Snapshot};
+use crate::engine::{Build, Ending};
+use crate::judge::{Judge, Options, Trial};
+use crate::model::{CandidateResult, Result, Source, Verdict};
+use crate::problem::{Case, Checking, Problem};
+
+/// Judges every case, each a step of the current stage. A judge error leaves no snapshot.
+pub(crate) fn take(
+    judge: &Judge,
+    source: &Source,
+    build: &Build,
+) -> Result<(CandidateResult, Option<Snapshot>)> {
+    let (engine, problem) = (judge.engine(), judge.problem());
+    let Build::Ready(program) = build else {
+        engine.events().advance(problem.cases.len());
+        let snapshot = matches!(build, Build::Failed(_)).then_some(Snapshot::CompileError);
+        return Ok((judge.candidate(source, &Options::default())?, snapshot));
+    };
+    let judged = engine.parallel(&problem.cases, |case| {
+        let trial = judge.trial(program, case)?;
+        let output = output(problem, case, &trial)?;
+        engine.events().advance(1);
+        Ok((Entry { case: case.name.clone(), verdict: trial.result.verdict, output }, trial.result))
+    })?;
+    let (entries, cases) = judged.into_iter().unzip();
+    let result = judge.conclude(source, cases);
+    let snapshot = result.score.is_some().then_some(Snapshot::Cases(entries));
+    Ok((result, snapshot))
+}
+
+fn output(problem: &Problem, case: &Case, Trial { result, run }: &Trial) -> Result<Output> {
+    use Verdict::*;
+    // A run may or may not be stopped before it ends by itself, once it is past a limit.
+    let is_within_limits =
+        !matches!(result.verdict, TimeLimitExceeded | MemoryLimitExceeded | OutputLimitExceeded);
+    let is_complete = is_within_limits && matches!(run.outcome.ending, Ending::Exited(_));
+    if !is_complete || matches!(problem.checking, Checking::Interactive { .. }) {
+        return Ok(Output::NotKept);
+    }
+    let answer = case.answer.read()?;
+    Ok(match run.files.iter().find(|file| Some(&file.path) == problem.output_file.as_ref()) {
+        Some(file) => Output::of(&file.bytes, &answer),
+        None => Output::of(&run.stdout.bytes(), &answer),
+    })
+}
