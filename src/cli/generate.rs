@@ -56,5 +56,5 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
     }
     context.report(&document, || page(&document))?;
     let has_flaws = document.problems.iter().any(|summary| !summary.flaws.is_empty());
-    Ok(Status::failure_if(args.check && has_flaws))
+    Ok(Status::failure_if(has_flaws))
 }

@@ -17,7 +17,7 @@ pub(super) fn run(_: Args, context: &Context) -> Result<Status> {
     let here = std::env::current_dir().unwrap_or_default();
     let mut status = Status::Success;
     let mut problems = Vec::new();
-    for path in workspace::locate_all(workspace, &[], context.cache()?)? {
+    for path in workspace::catalogue(workspace, context.cache()?)? {
         // One broken problem does not hide the others.
         let (problem, error) = match workspace::preview(&path) {
             Ok((problem, not_ready)) => (Some(problem), not_ready),

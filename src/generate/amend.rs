@@ -4,7 +4,10 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::PathBuf;
 
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value, value};
+use toml_edit::{
+    ArrayOfTables, Decor, DocumentMut, InlineTable, Item, Key, RawString, Table, TableLike, Value,
+    value,
+};
 
 use crate::model::{Error, Result};
 use crate::problem::native::{CaseName, Definition, Side, link_error};
@@ -59,10 +62,10 @@ impl<'a> Amendment<'a> {
             None => (file_key, self.store(case, side, bytes)?),
         };
         let entry = self.entry(case)?;
-        for old in others.iter().chain(&[text_key, file_key]).filter(|&&old| old != key) {
-            entry.remove(old);
-        }
-        *entry.entry(key).or_insert(Item::None) = value(content);
+        let replaced = [others, &[text_key, file_key]].concat();
+        let remarks: String = replaced.iter().map(|old| remove_key(entry, old)).collect();
+        let key = Key::new(key).with_leaf_decor(Decor::new(remarks, " "));
+        entry.entry_format(&key).or_insert(value(content));
         Ok(())
     }
 
@@ -144,6 +147,14 @@ impl Drop for Amendment<'_> {
     }
 }
 
+/// Removes a key, and gives the comments that were above and beside it, a line each.
+fn remove_key(entry: &mut dyn TableLike, key: &str) -> String {
+    let above = entry.key(key).and_then(|key| key.leaf_decor().prefix().cloned());
+    let beside = entry.remove(key).and_then(|item| item.as_value()?.decor().suffix().cloned());
+    let remarks = above.iter().chain(&beside).filter_map(RawString::as_str).map(str::trim);
+    remarks.filter(|text| !text.is_empty()).map(|text| format!("{text}\n")).collect()
+}
+
 /// `stem`, else `stem-2`, `stem-3` and so on.
 fn first_free(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let mut name = stem.to_owned();
@@ -153,4 +164,67 @@ fn first_free(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
         name = format!("{stem}-{number}");
     }
     name
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use tempfile::TempDir;
+
+    use super::*;
+    use crate::generate::origins::content;
+    use crate::problem::native::InputRecipe;
+
+    fn problem(manifest: &str) -> (TempDir, Definition) {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("problem.toml"), manifest).unwrap();
+        let definition = Definition::read(folder.path()).unwrap();
+        (folder, definition)
+    }
+
+    #[test]
+    fn adds_under_free_names_and_changes_nothing_else() {
+        let old = "# top\nversion  = 1\n\n# first\n[[cases]]\nname = 'secret/a' # why\nargs = []\n";
+        let (folder, definition) = problem(old);
+        files::write(&folder.path().join("cases/secret/a-2.in"), "by hand").unwrap();
+        files::write(&folder.path().join("inputs/a-4.in"), "mine").unwrap();
+        let mut amendment = Amendment::new(&definition).unwrap();
+        amendment.add("a", b"1 2\n").unwrap();
+        amendment.add("a", "1\n".repeat(21).as_bytes()).unwrap();
+        assert!(amendment.add("../a", b"").is_err());
+        amendment.save().unwrap();
+        let added = "\n[[cases]]\nname = \"secret/a-3\"\ninput = \"\"\"\n1 2\n\"\"\"\n\
+                     \n[[cases]]\nname = \"secret/a-4\"\nfile = \"inputs/a-4-2.in\"\n";
+        assert_eq!(fs::read_to_string(definition.manifest.path()).unwrap(), [old, added].concat());
+    }
+
+    #[test]
+    fn an_edit_made_meanwhile_is_not_overwritten() {
+        let (folder, definition) = problem("version = 1");
+        let mut amendment = Amendment::new(&definition).unwrap();
+        amendment.add("a", b"no final line break").unwrap();
+        fs::write(definition.manifest.path(), "version = 1 # edited").unwrap();
+        assert!(amendment.save().is_err());
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn any_input_comes_back_unchanged(
+            input in "[a'\"\\\\ \t\r\n#骑\u{feff}\0]{0,8}\n?",
+            cases in "|cases = \\[\\]|cases = \\[\\{ name = 'sample/1', input = '' \\}\\]",
+        ) {
+            let (_folder, definition) = problem(&format!("version = 1\n{cases}"));
+            let mut amendment = Amendment::new(&definition).unwrap();
+            amendment.add("new", input.as_bytes()).unwrap();
+            amendment.save().unwrap();
+            let mut saved = Definition::read(&definition.problem.root).unwrap();
+            let InputRecipe::Given(literal) = saved.manifest.cases.pop().unwrap().input else {
+                panic!("the input is not given");
+            };
+            prop_assert_eq!(content(&saved, &literal).unwrap(), input.as_bytes());
+        }
+    }
 }

@@ -8,7 +8,7 @@ use crate::engine::{self, Engine};
 use crate::jury::Jury;
 use crate::model::{Error, Result};
 use crate::problem::Data;
-use crate::problem::native::{Definition, InputRecipe, Lock, Side};
+use crate::problem::native::{Definition, InputRecipe, Lock, Record, Side};
 
 pub(super) struct Batch<'a> {
     definition: &'a Definition,
@@ -41,6 +41,13 @@ impl<'a> Batch<'a> {
         let lock = survey.lock.clone();
         let mut batch = Self { definition, lock, written: Vec::new(), conflicts: Vec::new() };
         for (case, made) in due.into_iter().zip(made) {
+            if case.record.is_some_and(|old| is_irreproducible(old, made.record)) {
+                engine.events().warn(format!(
+                    "{} came out differently from the same sources: the generator or the \
+                     reference depends on the time or the machine",
+                    case.recipe.name
+                ));
+            }
             batch.lock.cases.insert(case.recipe.name.clone(), made.record);
             batch.written.extend(made.staged.first().map(|_| case.recipe.name.to_string()));
             let edited = made.staged.into_iter().filter(|&side| case.is_edited(side));
@@ -98,5 +105,13 @@ impl<'a> Batch<'a> {
             }
         }
         Ok(())
+    }
+}
+
+fn is_irreproducible(old: Record, new: Record) -> bool {
+    if old.input == new.input {
+        old.answer_from == new.answer_from && old.answer != new.answer
+    } else {
+        old.input_from == new.input_from
     }
 }

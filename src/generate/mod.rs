@@ -52,7 +52,7 @@ pub(crate) struct Summary {
     pub kept: Vec<String>,
     /// The edited files that were overwritten.
     pub restored: Vec<String>,
-    /// What is still wrong.
+    /// What a check found.
     pub flaws: Vec<Flaw>,
 }
 
@@ -95,8 +95,8 @@ pub(crate) fn run(engine: &Engine, definition: &Definition, on_edit: OnEdit) -> 
     let jury = Jury::new(engine, &definition.problem);
     let staging = Staging::begin(definition)?;
     let survey = Survey::take(engine, definition)?;
-    let flaws = survey.hand_added_flaws(engine, &jury)?;
-    let mut summary = Summary { flaws, ..Summary::of(definition) };
+    survey.hand_added_flaws(engine, &jury)?.iter().for_each(|flaw| engine.events().warn(flaw));
+    let mut summary = Summary::of(definition);
     let batch = Batch::make(engine, &jury, &staging, &survey, |_| true)?;
     let (mut lock, written) = match on_edit {
         OnEdit::Keep if !batch.edited_files().is_empty() => {

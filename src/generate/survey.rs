@@ -1,5 +1,6 @@
 //! The state of a problem's cases: `problem.toml`, the lock and the files, side by side.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 
@@ -143,12 +144,15 @@ impl<'a> Survey<'a> {
                 answer: stamp(folder, &recipe.name, Side::Answer)?,
             })
         })?;
+        let mut names = files.added_by_hand(definition, &lock);
+        names.extend(definition.manifest.cases.iter().map(|recipe| recipe.name.as_str()));
+        definition.manifest.check_patterns(&names)?;
         Ok(Self { definition, lock, cases, files })
     }
 
     /// The generated cases that `problem.toml` lists no more.
     pub fn dropped(&self) -> Vec<&CaseName> {
-        let mut dropped: std::collections::BTreeSet<_> = self.lock.cases.keys().collect();
+        let mut dropped: BTreeSet<_> = self.lock.cases.keys().collect();
         for case in &self.cases {
             dropped.remove(&case.recipe.name);
         }
@@ -163,13 +167,10 @@ impl<'a> Survey<'a> {
         self.cases.iter().filter_map(CaseState::flaw).chain(dropped).collect()
     }
 
-    pub fn added_by_hand(&self) -> Vec<&str> {
-        self.files.added_by_hand(self.definition, &self.lock)
-    }
-
     /// The lock does not vouch for cases that were added by hand, so they are validated each time.
     pub fn hand_added_flaws(&self, engine: &Engine, jury: &Jury) -> Result<Vec<Flaw>> {
-        let flaws = engine.parallel(&self.added_by_hand(), |&name| {
+        let names = self.files.added_by_hand(self.definition, &self.lock);
+        let flaws = engine.parallel(&names, |&name| {
             let paths = Side::BOTH.map(|side| self.files.path(name, side));
             let [Some(input), Some(_)] = paths else {
                 let why = "it was added by hand, and its input has no answer";

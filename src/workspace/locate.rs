@@ -40,16 +40,25 @@ pub(crate) fn locate(workspace: Option<&Workspace>, spec: &str, cache: &Cache) -
     }
 }
 
-/// The paths of these problems, or of every problem when none is named.
+/// The paths of these problems. With none named, those of the workspace; outside one, the problem
+/// in the current folder, else the bundled ones.
 pub(crate) fn locate_all(
     workspace: Option<&Workspace>,
     specs: &[String],
     cache: &Cache,
 ) -> Result<Vec<PathBuf>> {
     match (specs, workspace) {
-        ([], Some(all)) => Ok(all.names()?.iter().map(|name| all.problem_path(name)).collect()),
-        ([], None) => bundled::names().iter().map(|name| bundled::unpack(name, cache)).collect(),
+        ([], None) if native::is_problem(Path::new(".")) => Ok(vec![".".into()]),
+        ([], _) => catalogue(workspace, cache),
         _ => specs.iter().map(|spec| locate(workspace, spec, cache)).collect(),
+    }
+}
+
+/// The paths of the problems that have names: the workspace's, or else the bundled ones.
+pub(crate) fn catalogue(workspace: Option<&Workspace>, cache: &Cache) -> Result<Vec<PathBuf>> {
+    match workspace {
+        Some(all) => Ok(all.names()?.iter().map(|name| all.problem_path(name)).collect()),
+        None => bundled::names().iter().map(|name| bundled::unpack(name, cache)).collect(),
     }
 }
 

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 pub(crate) use bundled::require_writable;
-pub(crate) use locate::{locate, locate_all, open_problem, preview};
+pub(crate) use locate::{catalogue, locate, locate_all, open_problem, preview};
 
 use crate::files;
 use crate::model::{Error, IoContext, Result};

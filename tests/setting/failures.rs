@@ -57,6 +57,11 @@ fn a_crashing_generator_or_reference_is_named_with_its_case() {
 }
 
 #[test]
+fn a_reference_that_hangs_is_stopped() {
+    assert_refused(&with_case("input = '999002'"), &["solution.c", "still waiting", "secret/bad"]);
+}
+
+#[test]
 fn a_program_that_is_broken_or_absent_is_named() {
     let folder = with_case("args = [5]");
     folder.write(SOLUTION, "int main(void) { return undeclared; }");
@@ -79,6 +84,14 @@ fn a_generator_that_ignores_its_seed_is_caught() {
 }
 
 #[test]
+fn bytes_that_differ_from_another_machines_get_a_warning() {
+    let folder = generated();
+    fs::remove_file(folder.join("cases/double/sample/1.ans")).unwrap();
+    folder.edit("cases/double/cases.lock", "a16072b1b0f8588e", "0000000000000000");
+    assert_says(&folder.run("generate").success(), &["sample/1 came out differently"]);
+}
+
+#[test]
 fn the_grammar_and_the_validator_must_both_accept() {
     assert_refused(&with_case("input = '-1'"), &["secret/bad is not valid", "input.ctd"]);
     let folder = with_case("input = '13'");
@@ -98,6 +111,13 @@ fn a_typo_in_the_manifest_stops_every_command() {
     for command in ["generate", "generate --check", "list", "show double"] {
         assert_says(&folder.run(command).code(2), &["problem.toml:8:1", "did you mean `memory`?"]);
     }
+}
+
+#[test]
+fn a_group_that_matches_no_case_is_found_before_judging() {
+    let folder = generated();
+    folder.edit(MANIFEST, "secret/*", "secrets/*");
+    assert_refused(&folder, &["`secrets/*` matches no case"]);
 }
 
 #[test]

@@ -130,6 +130,7 @@ fn cases_added_by_hand_are_validated_and_need_answers() {
     folder.write("cases/double/secret/lone.in", "1\n");
     folder.write("cases/double/secret/minus.in", "-1\n").write("cases/double/secret/minus.ans", "");
     assert_eq!(flaws(&folder), ["secret/lone invalid", "secret/minus invalid"]);
+    assert_says(&folder.run("generate").success(), &["warning: secret/lone is invalid"]);
     let judged = folder.run(&format!("judge double {SOLUTION}")).code(2);
     assert_says(&judged, &["lone.in", "has no answer"]);
 }
@@ -165,7 +166,7 @@ fn kept_edits_survive_regeneration() {
     assert_eq!(folder.read("cases/double/secret/small.ans"), "100\n");
     assert_eq!(folder.read("problems/double/inputs/seeded.ans"), long);
     let manifest = folder.read(MANIFEST);
-    assert!(manifest.starts_with("# Every key") && !manifest.replace("\r\n", "").contains('\n'));
+    assert!(manifest.contains("# the seed modulo") && !manifest.replace("\r\n", "").contains('\n'));
 
     let kept = tree(&folder);
     fs::remove_dir_all(folder.join("cases")).unwrap();

@@ -36,6 +36,17 @@ fn a_problem_is_named_or_reached_by_path() {
 }
 
 #[test]
+fn a_problem_outside_a_workspace_keeps_its_cases_wherever_it_goes() {
+    let folder = Folder::new();
+    folder.copy("tests/frozen/setting/problems/double", "alone");
+    folder.kibitzer().current_dir(folder.join("alone")).arg("generate").assert().success();
+    assert_eq!(folder.read("alone/cases/sample/1.ans"), "42\n");
+    fs::create_dir(folder.join("problems")).unwrap();
+    fs::rename(folder.join("alone"), folder.join("problems/moved")).unwrap();
+    assert_says(&folder.run("generate --check").success(), &["moved: 5 cases, up to date"]);
+}
+
+#[test]
 fn a_plain_folder_can_be_listed_and_shown_but_not_generated() {
     let folder = generated();
     folder.write("problems/plain/1.in", "1\n").write("problems/plain/1.out", "2\n");

@@ -59,10 +59,11 @@ pub(super) fn build(
     if manifest.groups.is_empty() {
         return Ok(None);
     }
+    let all: Vec<_> = cases.iter().map(|case| case.name.as_str()).collect();
     let mut grouped = HashSet::new();
     let mut members = Vec::new();
     for table in &manifest.groups {
-        let names = table.select(cases, &manifest.document)?;
+        let names = table.select(&all, &manifest.document)?;
         members.push(Member::Group(table.group(&names)));
         grouped.extend(names);
     }
@@ -76,6 +77,13 @@ pub(super) fn build(
     }
     let max_points = Some(total(&manifest.groups));
     Ok(Some(Group { max_points, ..Group::new("", Aggregation::Sum, members) }))
+}
+
+impl Manifest {
+    /// Makes sure that each pattern of each group matches one of these cases.
+    pub fn check_patterns(&self, cases: &[&str]) -> Result<()> {
+        self.groups.iter().try_for_each(|group| group.select(cases, &self.document).map(drop))
+    }
 }
 
 fn total(groups: &[GroupTable]) -> f64 {
@@ -109,8 +117,8 @@ impl GroupTable {
     }
 
     /// The names of its cases, in case order.
-    fn select<'a>(&self, cases: &'a [Case], document: &Document) -> Result<Vec<&'a str>> {
-        let names = || cases.iter().map(|case| case.name.as_str());
+    fn select<'a>(&self, cases: &[&'a str], document: &Document) -> Result<Vec<&'a str>> {
+        let names = || cases.iter().copied();
         let mut matchers = Vec::new();
         for pattern in &self.cases {
             let refuse = |cause: String| {

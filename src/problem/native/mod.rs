@@ -54,10 +54,13 @@ impl Definition {
         let root = named_path(folder)?;
         let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let manifest = Manifest::read(&root.join(Manifest::FILE))?;
-        let (cases_folder, spec) = match workspace_of(&root) {
-            Some(workspace) => (workspace.join(CASES).join(&name), name.clone()),
-            None => (root.join(CASES), folder.to_string_lossy().into_owned()),
-        };
+        let shared = workspace_of(&root).map(|workspace| workspace.join(CASES).join(&name));
+        let spec = if shared.is_some() { name.clone() } else { folder.display().to_string() };
+        // A problem that was moved into a workspace may have brought its cases along.
+        let own = root.join(CASES);
+        let cases_folder = shared
+            .filter(|shared| shared.exists() || !own.join(Lock::FILE).exists())
+            .unwrap_or(own);
         let mut problem = Problem::new(name, Format::Native, root);
         manifest.configure(&mut problem)?;
         programs::discover(&mut problem)?;
