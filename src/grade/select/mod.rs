@@ -144,5 +144,5 @@ fn assemble(entry: &Unit<'_>, units: &[Unit<'_>], repairs: &mut Vec<String>) -> 
         files.push(moved(unit, &unit.original[wrapper..]));
     }
     let start = &entry.original[wrapper..];
-    Source { entry: Some(start.to_owned()), ..Source::new(start, files) }
+    Source { entry: entry.is_script().then(|| start.to_owned()), ..Source::new(start, files) }
 }

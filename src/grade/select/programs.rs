@@ -23,8 +23,6 @@ static DEFINITION: LazyLock<Regex> = pattern!(concat!(
     r"|([A-Za-z0-9_]+) *\([^;{}()]*\)[ \t\n]*(?:const[ \t\n]*)?\{)",
 ));
 const NOT_FUNCTIONS: [&str; 6] = ["if", "for", "while", "switch", "catch", "main"];
-/// Languages in which any file can be run, so that `main` says nothing.
-const SCRIPTS: [&str; 1] = ["python"];
 /// Languages in which a file can use another without naming it.
 const LINKED: [&str; 4] = ["c", "cpp", "java", "go"];
 const WITH_HEADERS: [&str; 2] = ["c", "cpp"];
@@ -53,9 +51,14 @@ impl<'a> Unit<'a> {
         &self.handed.file.path
     }
 
+    /// Whether any file of its language can be run, so that `main` says nothing.
+    pub fn is_script(&self) -> bool {
+        !self.is_in(&LINKED) && !self.is_in(&["rust"])
+    }
+
     /// Whether it needs a `main` in order to run, and has none.
     pub fn is_scrap(&self) -> bool {
-        (self.is_in(&LINKED) || self.is_in(&["rust"])) && !self.outline().has_main
+        !self.is_script() && !self.outline().has_main
     }
 
     fn is_in(&self, languages: &[&str]) -> bool {
@@ -69,7 +72,7 @@ impl<'a> Unit<'a> {
             let imports = IMPORT.captures_iter(&code).map(|line| line.extract::<1>().1[0]);
             let defined = DEFINITION.captures_iter(&code).map(|found| found.extract::<1>().1[0]);
             Outline {
-                has_main: MAIN.is_match(&code) && !self.is_in(&SCRIPTS),
+                has_main: MAIN.is_match(&code) && !self.is_script(),
                 imports: imports.collect::<Vec<_>>().join("\n"),
                 defines: defined.filter(|n| !NOT_FUNCTIONS.contains(n)).map(Into::into).collect(),
                 words: code.split(|c| !is_word(c)).map(Into::into).collect(),

@@ -1,1 +1,0 @@
-//! What `grade` prints.

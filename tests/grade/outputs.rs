@@ -1,0 +1,130 @@
+//! What the folder of marks holds, and what it keeps from students.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::support::{installed, json, repository, stdout};
+use crate::{BROKEN, ECHO, GRADE, NARROW, RIGHT, marks, results, with_class};
+
+const SECRETS: [&str; 5] = ["7000000000", "14000000001", "86421357", "secret/huge", "secret/odd"];
+
+#[test]
+fn the_summary_accounts_for_everyone() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = with_class(&[
+        ("ann.c", RIGHT),
+        ("bob.c", NARROW),
+        ("cat/a.c", RIGHT),
+        ("cat/b.c", NARROW),
+        ("dan.pdf", "%PDF"),
+        ("guest.c", RIGHT),
+    ]);
+    folder.write("roster.csv", "id,name\n1,Ann\n2,Bob\n3,Cat\n4,Dan\n5,Eve\n");
+    let run = folder.run(&format!("{GRADE} --roster roster.csv --fresh")).code(1);
+    insta::assert_snapshot!(stdout(&run));
+}
+
+#[test]
+fn feedback_shows_no_secret_and_nobody_else_unless_allowed() {
+    if !installed("gcc") {
+        return;
+    }
+    let twins = [("alice.c", BROKEN), ("bruno.c", BROKEN)];
+    let folder = with_class(&[("echo.c", ECHO), twins[0], twins[1]]);
+    folder.run(GRADE).success();
+    let page = folder.read("marks/feedback/echo.html");
+    assert!(page.contains("Wrong answer on secret case 1"));
+    assert!(SECRETS.iter().all(|secret| !page.contains(secret)), "{page}");
+    let twin = folder.read("marks/feedback/bruno.html");
+    assert!(twin.contains("bruno.c:1:") && !twin.contains("alice") && !twin.contains("handed_in"));
+    assert!(folder.read("marks/index.html").contains("7000000000"));
+
+    folder.run(&format!("{GRADE} --reveal-secret")).success();
+    assert!(folder.read("marks/feedback/echo.html").contains("7000000000"));
+}
+
+#[test]
+fn feedback_shows_a_failed_sample_and_a_hint() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = with_class(&[("ann.c", &RIGHT.replace(r"\n", "/n"))]);
+    folder.run(GRADE).success();
+    let page = folder.read("marks/feedback/ann.html");
+    assert!(page.contains("Expected") && page.contains("with a backslash"), "{page}");
+}
+
+#[test]
+fn the_spreadsheet_opens_as_utf8_and_runs_nothing() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = with_class(&[("=1+1.c", RIGHT), ("张三.c", NARROW)]);
+    folder.run(&format!("{GRADE} --score-by cases")).success();
+    let expected = "\u{feff}id,name,status,score,late,note,sum score,sum verdict\r\n\
+                    '=1+1,'=1+1,judged,100,,,100,AC\r\n张三,张三,judged,75,,,75,WA\r\n";
+    assert_eq!(folder.read("marks/grades.csv"), expected);
+    assert_eq!(folder.read("marks/sources/张三/张三.c"), NARROW);
+}
+
+#[test]
+fn a_missing_compiler_is_never_a_zero() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = with_class(&[("ann.c", RIGHT), ("bob.odd", "begin end.")]);
+    let language = "version = 1\n[odd]\nname = \"Odd\"\nextensions = [\"odd\"]\n\
+                    run = [\"no-such-interpreter\", \"{folder}/{entry}\"]\n";
+    folder.write("languages.toml", language).write("problems/.keep", "").write("cases/.keep", "");
+    folder.run(GRADE).code(3).stdout(predicates::str::contains("no-such-interpreter"));
+    assert_eq!(marks(&results(&folder, "marks")), ["ann judged 100", "bob judge-error null"]);
+    assert!(folder.read("marks/feedback/bob.html").contains("it is not a zero"));
+}
+
+#[test]
+fn gradescope_hides_secret_cases() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = with_class(&[("echo.c", ECHO)]);
+    folder.run("judge sum class/echo.c --gradescope results.json").code(1);
+    let frozen = std::fs::read_to_string(repository("tests/frozen/grade/gradescope.json")).unwrap();
+    assert_eq!(folder.read("results.json"), frozen);
+    assert!(SECRETS.iter().all(|secret| !frozen.contains(secret)));
+}
+
+/// The path of every key, such as `students.results.verdict`.
+fn keys(value: &Value) -> BTreeSet<String> {
+    let below = |(key, inner): (&String, &Value)| {
+        Vec::from_iter(keys(inner).iter().map(|rest| format!("{key}.{rest}")).chain([key.clone()]))
+    };
+    match value {
+        Value::Array(items) => items.iter().flat_map(keys).collect(),
+        Value::Object(map) => map.iter().flat_map(below).collect(),
+        _ => BTreeSet::new(),
+    }
+}
+
+#[test]
+fn a_frozen_shard_is_still_read_and_its_keys_still_written() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = with_class(&[("ann.c", NARROW), ("bob/a.c", RIGHT), ("bob/b.c", NARROW)]);
+    folder.copy("tests/frozen/grade/shard", "marks");
+    folder.run("merge marks --out whole").code(1);
+    assert_eq!(marks(&results(&folder, "whole")), ["ann judged 0", "bob ambiguous null"]);
+
+    let frozen = results(&folder, "marks");
+    let today = json(&folder.run(&format!("{GRADE} --shard 1/1 --json")).code(1));
+    assert_eq!(today, results(&folder, "marks"));
+    assert_eq!(Vec::from_iter(keys(&frozen).difference(&keys(&today))), [""; 0]);
+
+    folder.edit("marks/results.json", "\"schema\": 1", "\"schema\": 2");
+    for command in [GRADE, "merge marks --out whole"] {
+        folder.run(command).code(2).stderr(predicates::str::contains("a newer kibitzer"));
+    }
+}
