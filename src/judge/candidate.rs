@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::score::Grade;
 use super::trial::{GLIMPSE, Trial, glimpse};
 use super::{Judge, score};
 use crate::diagnose::{self, Symptoms};
@@ -179,7 +180,16 @@ impl Judge<'_> {
     }
 
     fn summarise(&self, result: CandidateResult) -> CandidateResult {
-        let marks = score::score(self.problem, &result.cases);
+        let mut grader_error = None;
+        let marks = score::score(self.problem, &result.cases, &mut |grader, members| {
+            self.run_grader(grader, members).unwrap_or_else(|error| {
+                grader_error.get_or_insert(error);
+                Grade { verdict: Verdict::JudgeError, points: 0.0 }
+            })
+        });
+        if let Some(error) = grader_error {
+            return judge_error(result, &error);
+        }
         let deciding = result
             .cases
             .iter()

@@ -1,44 +1,88 @@
 //! Deciding whether an output is right.
 
-use std::io::{Read, Seek};
+use std::io::{Cursor, Read, Seek};
 
 use super::Judge;
+use super::referee::Handover;
 use crate::compare::compare;
+use crate::engine::Turn;
 use crate::model::{Difference, Error, IoContext, Result, Verdict};
-use crate::problem::{Case, Checking};
+use crate::problem::{Case, Checking, Data};
 
 /// The decision on one output.
 #[derive(Debug)]
-pub(crate) struct Ruling {
+pub(super) struct Ruling {
     pub verdict: Verdict,
     pub message: String,
     pub difference: Option<Difference>,
+    /// What a checker awarded.
+    pub points: Option<f64>,
+    pub transcript: Option<String>,
+    /// Set when the candidate is to run again.
+    pub next: Option<Handover>,
 }
 
 impl Ruling {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), difference: None }
+        let message = message.into();
+        Self { verdict, message, difference: None, points: None, transcript: None, next: None }
     }
 }
 
 impl Judge<'_> {
-    pub(super) fn rule(&self, case: &Case, output: impl Read + Seek) -> Result<Ruling> {
+    /// The verdict that `output` would get on a case.
+    pub fn check(&self, case: &Case, output: &[u8]) -> Result<Verdict> {
+        if self.problem.is_interactive() || self.problem.passes > 1 {
+            return Err(Error::usage("one output cannot be checked alone on this problem")
+                .in_file(&self.problem.name)
+                .fix("judge a program instead, since the problem is interactive or multi-pass"));
+        }
+        let (turn, handover) = (self.engine.turn(), Handover::first(case));
+        Ok(self.rule(&turn, case, &handover, Cursor::new(output), &|| false)?.verdict)
+    }
+
+    pub(super) fn rule(
+        &self,
+        turn: &Turn,
+        case: &Case,
+        handover: &Handover,
+        mut output: impl Read + Seek,
+        is_moot: &dyn Fn() -> bool,
+    ) -> Result<Ruling> {
         let Checking::Compare(usual) = &self.problem.checking else {
-            return Err(Error::problem("checkers are not supported").in_file(&self.problem.root));
+            let mut bytes = Vec::new();
+            output.read_to_end(&mut bytes).map_err(Error::harness)?;
+            return self.consult(turn, case, handover, &Data::Bytes(bytes.into()), is_moot);
         };
         let comparison = case.settings.comparison.as_ref().unwrap_or(usual);
         Ok(match compare(comparison, case.answer.open()?, output).reading(case.answer.path())? {
             None => Ruling::new(Verdict::Accepted, ""),
-            Some((verdict, difference)) => Ruling {
-                verdict,
-                message: difference.message.clone(),
-                difference: Some(difference),
-            },
+            Some((verdict, difference)) => {
+                let ruling = Ruling::new(verdict, &difference.message);
+                Ruling { difference: Some(difference), ..ruling }
+            }
         })
     }
 
-    /// The verdict that `output` would get on a case.
-    pub fn check(&self, case: &Case, output: &[u8]) -> Result<Verdict> {
-        Ok(self.rule(case, std::io::Cursor::new(output))?.verdict)
+    /// The ruling of the first checker that does not accept, else of the last.
+    pub(super) fn consult(
+        &self,
+        turn: &Turn,
+        case: &Case,
+        handover: &Handover,
+        output: &Data,
+        is_moot: &dyn Fn() -> bool,
+    ) -> Result<Ruling> {
+        let mut ruling = Ruling::new(Verdict::Accepted, "");
+        for checker in &self.referees.checkers {
+            let invocation = checker.invocation(case, handover, output.clone());
+            let next =
+                checker.ruling(case, &turn.run(&checker.program, invocation, None, is_moot)?);
+            if !next.verdict.is_accepted() {
+                return Ok(next);
+            }
+            ruling = Ruling { points: next.points.or(ruling.points), ..next };
+        }
+        Ok(ruling)
     }
 }

@@ -1,9 +1,14 @@
 //! A program and a case become a verdict.
 
+mod admission;
 mod candidate;
 mod check;
+mod grader;
 mod identity;
-pub(crate) mod score;
+mod interaction;
+mod referee;
+mod score;
+mod time_limit;
 mod trial;
 mod verdict;
 
@@ -12,22 +17,47 @@ use std::sync::OnceLock;
 pub(crate) use candidate::Options;
 pub(crate) use trial::Trial;
 
+use self::admission::Included;
+use self::referee::Referees;
 use crate::engine::{Build, Engine, Flavor, Program};
 use crate::model::{Digest, Limits, Result, Source};
-use crate::problem::Problem;
+use crate::problem::{Demand, Problem};
 use crate::toolchain::Language;
 
 /// Judges candidates on one problem. Threads share one.
 pub(crate) struct Judge<'a> {
     engine: &'a Engine,
     problem: &'a Problem,
+    /// The problem's, with the time limit settled.
+    limits: Limits,
+    referees: Referees<'a>,
+    included: Included,
+    /// Whether a checker's words on an accepted case are kept, for an expectation that seeks them.
+    keeps_praise: bool,
     problem_digest: OnceLock<Result<Digest>>,
 }
 
 impl<'a> Judge<'a> {
+    /// Builds the problem's checkers, and measures its time limit if it states none.
     pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
         engine.require_hidden(&problem.root)?;
-        Ok(Self { engine, problem, problem_digest: OnceLock::new() })
+        let referees = Referees::build(engine, &problem.checking)?;
+        let mut limits = problem.limits;
+        if let Some(rule) = &problem.time_rule {
+            limits.time = time_limit::derive(engine, problem, rule)?;
+        }
+        let included = Included::read(problem)?;
+        let mut rules = problem.submissions.iter().flat_map(|one| &one.expectation.rules);
+        let keeps_praise = rules.any(|rule| matches!(rule.demand, Demand::Message(_)));
+        Ok(Self {
+            engine,
+            problem,
+            limits,
+            referees,
+            included,
+            keeps_praise,
+            problem_digest: OnceLock::new(),
+        })
     }
 
     pub fn engine(&self) -> &'a Engine {
@@ -48,12 +78,19 @@ impl<'a> Judge<'a> {
     }
 
     pub fn build_as(&self, source: &Source, flavor: Flavor) -> Result<Build> {
-        self.engine.build(source, flavor)
+        match self.refusal(source) {
+            Some(refusal) => Ok(Build::Failed(refusal)),
+            None => self.engine.build(&self.completed(source), flavor),
+        }
     }
 
     /// Builds many candidates at less cost than one by one. Each is a step of the current stage.
     pub fn build_all(&self, sources: &[&Source]) -> Result<Vec<Build>> {
-        self.engine.build_all(sources, self.flavor())
+        let completed: Vec<_> = sources.iter().map(|source| self.completed(source)).collect();
+        let completed: Vec<_> = completed.iter().map(AsRef::as_ref).collect();
+        let builds = self.engine.build_all(&completed, self.flavor())?;
+        let admitted = |(source, build)| self.refusal(source).map_or(build, Build::Failed);
+        Ok(sources.iter().copied().zip(builds).map(admitted).collect())
     }
 
     /// The limits that a program is held to.
@@ -62,7 +99,6 @@ impl<'a> Judge<'a> {
     }
 
     fn limits_for(&self, language: &Language) -> Limits {
-        let limits = self.problem.limits;
-        if self.problem.language_allowances { language.allowing(limits) } else { limits }
+        if self.problem.language_allowances { language.allowing(self.limits) } else { self.limits }
     }
 }

@@ -7,7 +7,7 @@ use crate::problem::{Aggregation, Grader, Grading, Group, Member, Problem, Verdi
 
 /// What a candidate earned.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Marks {
+pub(super) struct Marks {
     pub verdict: Verdict,
     /// From 0 to 100. It means nothing when the verdict is JE.
     pub score: Score,
@@ -19,20 +19,16 @@ pub(crate) struct Marks {
 
 /// The verdict and points of a case or a group.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Grade {
+pub(super) struct Grade {
     pub verdict: Verdict,
     pub points: f64,
 }
 
 /// Runs a problem's grader on the grades of a group's members.
-pub(crate) type RunGrader<'a> = &'a mut dyn FnMut(&Grader, &[Grade]) -> Grade;
+pub(super) type RunGrader<'a> = &'a mut dyn FnMut(&Grader, &[Grade]) -> Grade;
 
 /// Scores `results`. Cases that were not judged count as failed.
-pub(crate) fn score(problem: &Problem, results: &[CaseResult]) -> Marks {
-    score_with(problem, results, &mut |_, _| Grade { verdict: Verdict::JudgeError, points: 0.0 })
-}
-
-pub(crate) fn score_with(problem: &Problem, results: &[CaseResult], grader: RunGrader) -> Marks {
+pub(super) fn score(problem: &Problem, results: &[CaseResult], grader: RunGrader) -> Marks {
     let failure = results.iter().map(CaseResult::verdict).find(|verdict| !verdict.is_accepted());
     let complete = results.len() >= problem.cases.len();
     let first = failure.unwrap_or(if complete { Verdict::Accepted } else { Verdict::WrongAnswer });

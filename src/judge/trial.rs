@@ -1,11 +1,12 @@
 //! One program on one case.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::time::Duration;
 
 use super::check::Ruling;
+use super::referee::Handover;
 use super::{Judge, verdict};
-use crate::engine::{Ending, Invocation, Program, Run, Turn};
+use crate::engine::{Ending, Invocation, Outcome, Program, Run, Turn};
 use crate::model::{
     CaseResult, Error, Evidence, FindingKind, IoContext, Limits, Result, TimeSpan, Verdict,
 };
@@ -24,6 +25,18 @@ pub(crate) struct Trial {
     pub run: Run,
 }
 
+/// One try at a case.
+#[derive(Clone, Copy)]
+pub(super) struct Attempt<'a> {
+    pub turn: &'a Turn<'a>,
+    pub program: &'a Program,
+    pub case: &'a Case,
+    pub limits: Limits,
+    pub is_moot: &'a dyn Fn() -> bool,
+    /// Counted from 1.
+    pub pass: u32,
+}
+
 impl Judge<'_> {
     /// Judges as for marks: a run that load may have slowed is repeated alone.
     pub fn trial(&self, program: &Program, case: &Case) -> Result<Trial> {
@@ -37,7 +50,8 @@ impl Judge<'_> {
 
     /// Under the caller's limits, and never repeated.
     pub fn trial_within(&self, program: &Program, case: &Case, limits: Limits) -> Result<Trial> {
-        self.attempt(&self.engine.turn(), program, case, limits, &|| false)
+        let turn = &self.engine.turn();
+        self.attempt(&Attempt { turn, program, case, limits, is_moot: &|| false, pass: 1 })
     }
 
     /// Once `is_moot` holds, the trial ends early and its verdict means nothing.
@@ -45,49 +59,107 @@ impl Judge<'_> {
         &self,
         program: &Program,
         case: &Case,
-        is_moot: &(dyn Fn() -> bool + Sync),
+        is_moot: &dyn Fn() -> bool,
     ) -> Result<Trial> {
         let limits = self.limits(program);
+        let attempt =
+            |turn: &Turn| self.attempt(&Attempt { turn, program, case, limits, is_moot, pass: 1 });
         let turn = self.engine.turn();
-        let first = self.attempt(&turn, program, case, limits, is_moot)?;
+        let first = attempt(&turn)?;
         let is_slow =
             matches!(first.result.verdict, Verdict::TimeLimitExceeded | Verdict::JudgeError);
         if !is_slow || !verdict::is_doubtful(&limits, &first.run.outcome, turn.had_company()) {
             return Ok(first);
         }
         drop(turn);
-        let mut second = self.attempt(&self.engine.turn_alone(), program, case, limits, is_moot)?;
+        let mut second = attempt(&self.engine.turn_alone())?;
         second.result.rerun = true;
         Ok(second)
     }
 
-    fn attempt(
-        &self,
-        turn: &Turn<'_>,
-        program: &Program,
-        case: &Case,
-        limits: Limits,
-        is_moot: &(dyn Fn() -> bool + Sync),
-    ) -> Result<Trial> {
-        let run = turn.run(program, Invocation::new(case.input.clone(), limits), None, is_moot)?;
-        let ruling = match verdict::breach(&limits, &run.outcome) {
-            Some((verdict, message)) => Ruling::new(verdict, message),
-            None => self.rule(case, run.stdout.reader().map_err(Error::harness)?)?,
+    /// Runs every pass. The usage that is recorded is the most of any.
+    fn attempt(&self, attempt: &Attempt) -> Result<Trial> {
+        let (mut pass, passes) = (attempt.pass, self.problem.passes);
+        let (mut run, mut ruling) = self.pass(attempt, &Handover::first(attempt.case))?;
+        let mut most = run.outcome;
+        while let Some(handover) = ruling.next.take() {
+            if pass >= passes {
+                let why = format!("the checker asks for another pass; the limit is {passes}");
+                ruling = Ruling::new(Verdict::JudgeError, why);
+                break;
+            }
+            pass += 1;
+            (run, ruling) = self.pass(&Attempt { pass, ..*attempt }, &handover)?;
+            most.cpu = most.cpu.max(run.outcome.cpu);
+            most.wall = most.wall.max(run.outcome.wall);
+            most.memory = most.memory.max(run.outcome.memory);
+        }
+        if ruling.verdict.is_accepted() && !self.keeps_praise {
+            ruling.message.clear();
+        }
+        let mut result = record(attempt, &run, &most, ruling)?;
+        if passes > 1 && !result.verdict.is_accepted() {
+            result.message = format!("in pass {pass}, {}", result.message);
+        }
+        Ok(Trial { result, run })
+    }
+
+    fn pass(&self, attempt: &Attempt, handover: &Handover) -> Result<(Run, Ruling)> {
+        if let Some(interactor) = &self.referees.interactor {
+            return self.interact(attempt, interactor, handover);
+        }
+        let &Attempt { turn, program, case, limits, is_moot, .. } = attempt;
+        let run =
+            turn.run(program, self.invocation(attempt, handover.input.clone()), None, is_moot)?;
+        let ruling = match (verdict::breach(&limits, &run.outcome), &self.problem.output_file) {
+            (Some((verdict, message)), _) => Ruling::new(verdict, message),
+            (None, None) => self.rule(
+                turn,
+                case,
+                handover,
+                run.stdout.reader().map_err(Error::harness)?,
+                is_moot,
+            )?,
+            (None, Some(name)) => match run.files.first() {
+                Some(file) => self.rule(turn, case, handover, Cursor::new(&file.bytes), is_moot)?,
+                None => {
+                    Ruling::new(Verdict::WrongAnswer, format!("it did not write the file {name}"))
+                }
+            },
         };
-        Ok(Trial { result: record(program, case, &run, ruling)?, run })
+        Ok((run, ruling))
+    }
+
+    /// How the candidate is run on `input`.
+    pub(super) fn invocation(&self, attempt: &Attempt, input: Data) -> Invocation {
+        let settings = &attempt.case.settings;
+        let included = self.included.for_language(&attempt.program.language().id).iter();
+        let included = included.map(|file| (file.path.clone(), Data::Bytes(file.bytes.clone())));
+        let mut invocation = Invocation {
+            args: settings.args.clone(),
+            files: included.chain(settings.files.iter().cloned()).collect(),
+            collect: self.problem.output_file.iter().cloned().collect(),
+            ..Invocation::new(input, attempt.limits)
+        };
+        if let Some(name) = &self.problem.input_file {
+            let input = std::mem::replace(&mut invocation.stdin, Data::of(""));
+            invocation.files.push((name.clone(), input));
+        }
+        invocation
     }
 }
 
-fn record(program: &Program, case: &Case, run: &Run, ruling: Ruling) -> Result<CaseResult> {
+fn record(attempt: &Attempt, run: &Run, usage: &Outcome, ruling: Ruling) -> Result<CaseResult> {
+    let &Attempt { program, case, .. } = attempt;
     let milliseconds = |time: Duration| (time.as_secs_f64() * 1e4).round() / 10.0;
     let mut result = CaseResult {
         name: case.name.clone(),
         verdict: ruling.verdict,
-        cpu_ms: milliseconds(run.outcome.cpu),
-        wall_ms: milliseconds(run.outcome.wall),
-        memory_kib: run.outcome.memory.as_kib(),
+        cpu_ms: milliseconds(usage.cpu),
+        wall_ms: milliseconds(usage.wall),
+        memory_kib: usage.memory.as_kib(),
         message: ruling.message,
-        points: None,
+        points: ruling.points,
         rerun: false,
         evidence: None,
     };
@@ -98,6 +170,7 @@ fn record(program: &Program, case: &Case, run: &Run, ruling: Ruling) -> Result<C
     let mut evidence = Evidence {
         input: text::head(&glimpse(&case.input)?, SHOWN_LINES, SHOWN_COLUMNS),
         difference: ruling.difference,
+        transcript: ruling.transcript,
         stderr: Some(text::tail(stderr.trim().as_bytes(), SHOWN_LINES, SHOWN_COLUMNS))
             .filter(|text| !text.is_empty()),
         ..Evidence::default()

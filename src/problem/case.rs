@@ -2,11 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Seek};
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::unix_lines::UnixLines;
 use crate::model::{ByteSize, Comparison, Digest, IoContext, Result};
 use crate::{files, text};
+
+const BOM: &[u8] = "\u{feff}".as_bytes();
 
 /// One test of a problem.
 #[derive(Clone, Debug)]
@@ -85,20 +89,23 @@ impl Data {
         Self::Bytes(bytes.as_ref().into())
     }
 
-    /// Reads it as a stream. Only a text file that needs cleaning is held in memory.
+    /// Reads it as a stream. Only a text file in UTF-16 is held in memory.
     pub fn open(&self) -> Result<Box<dyn Content + Send>> {
         match self {
             Self::Bytes(bytes) => Ok(Box::new(Cursor::new(Arc::clone(bytes)))),
             Self::Raw(path) => Ok(Box::new(files::open(path)?)),
             Self::Text(path) => {
-                use std::os::unix::fs::FileExt;
                 let file = files::open(path)?;
                 let mut head = [0; 8192];
                 let length = file.read_at(&mut head, 0).reading(path)?;
-                if text::needs_cleaning(&head[..length]) {
+                let head = &head[..length];
+                if !text::needs_cleaning(head) {
+                    Ok(Box::new(file))
+                } else if head.contains(&0) || matches!(head, [0xfe, 0xff, ..] | [0xff, 0xfe, ..]) {
                     Ok(Box::new(Cursor::new(self.read()?)))
                 } else {
-                    Ok(Box::new(file))
+                    let start = if head.starts_with(BOM) { BOM.len() as u64 } else { 0 };
+                    Ok(Box::new(UnixLines::new(file, start).reading(path)?))
                 }
             }
         }

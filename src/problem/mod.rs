@@ -14,6 +14,7 @@ pub(crate) mod native;
 mod plain;
 mod polygon;
 mod programs;
+mod unix_lines;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -46,6 +47,8 @@ pub(crate) struct Problem {
     pub limits: Limits,
     /// Set while `limits.time` is only a ceiling, and the real limit has yet to be measured.
     pub time_rule: Option<TimeRule>,
+    /// The cases that it is measured on, however `cases` is narrowed later.
+    pub timing_cases: Arc<[Case]>,
     /// The most that a candidate's files may hold together.
     pub source_limit: Option<ByteSize>,
     /// The ids of the only languages allowed; empty allows all.
@@ -128,6 +131,7 @@ impl Problem {
             statement: None,
             limits: Limits::default(),
             time_rule: None,
+            timing_cases: Arc::default(),
             source_limit: None,
             languages: Vec::new(),
             includes: Vec::new(),

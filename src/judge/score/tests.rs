@@ -26,7 +26,8 @@ fn judged(problem: &Problem, verdicts: &str) -> CandidateResult {
     };
     let cases: Vec<_> = problem.cases.iter().zip(verdicts.split(' ')).map(case).collect();
     let cases: Vec<CaseResult> = serde_json::from_value(cases.into()).unwrap();
-    let Marks { verdict, score, points, groups } = score(problem, &cases);
+    let Marks { verdict, score, points, groups } =
+        score(problem, &cases, &mut |_, _| panic!("there is no grader"));
     let result = json!({"candidate": "", "verdict": verdict, "score": score, "message": "",
         "source_digest": Digest::of(""), "limits": Limits::default(), "cases": cases,
         "points": points, "groups": groups});

@@ -107,7 +107,10 @@ pub(super) fn apply(problem: &mut Problem, keys: &LimitKeys) -> Result<()> {
     }
     match keys.time_limit.map(Positive::seconds).or(domjudge_time(&problem.root, &ini)?) {
         Some(time) => problem.set_time_limit(time),
-        None => problem.time_rule = Some(keys.time_rule(problem.format)),
+        None => {
+            problem.time_rule = Some(keys.time_rule(problem.format));
+            problem.timing_cases = problem.cases.as_slice().into();
+        }
     }
     Ok(())
 }

@@ -49,6 +49,8 @@ pub(super) fn in_folder(problem: &mut Problem, folder: &str) -> Result<Vec<Progr
             program.headers = headers.iter().map(|header| header.path.clone()).collect();
             if is_python2(&entry, &String::from_utf8_lossy(&bytes), problem.format) {
                 program.language = Some("python2".to_owned());
+            } else if entry.extension() == "C" {
+                program.language = Some("cpp".to_owned());
             }
             programs.push(program);
         }

@@ -1,0 +1,89 @@
+//! The time limit of a package that states none, from its own submissions.
+
+use std::time::Duration;
+
+use super::Judge;
+use crate::engine::{Build, Engine};
+use crate::model::{Digest, Result, Source, TimeSpan, Verdict};
+use crate::problem::{CaseSet, Problem, TimeRule};
+
+const CACHED: &str = "time-limits";
+/// DOMjudge's default.
+const FALLBACK: TimeSpan = TimeSpan::secs(10);
+
+/// The limit is measured once and then cached, so that it does not drift from run to run.
+pub(super) fn derive(engine: &Engine, problem: &Problem, rule: &TimeRule) -> Result<TimeSpan> {
+    let whole =
+        Problem { time_rule: None, cases: problem.timing_cases.to_vec(), ..problem.clone() };
+    let judge = Judge::new(engine, &whole)?;
+    let timed = problem.submissions.iter().filter(|one| !one.expectation.timed_on.is_empty());
+    let timed: Vec<_> = timed
+        .map(|one| Ok((one.program.read()?, &one.expectation.timed_on)))
+        .collect::<Result<_>>()?;
+    let mut key = Digest::keyed("slowest run");
+    for (source, sets) in &timed {
+        let patterns =
+            sets.iter().map(|set| set.0.as_ref().map_or("", |matcher| matcher.glob().glob()));
+        key = key.with(judge.fingerprint(source, &Default::default())?).with_each(patterns);
+    }
+    let key = key.finish();
+
+    let slowest = match engine.cache().get(CACHED, key) {
+        Some(slowest) => Some(slowest),
+        None => {
+            engine.events().stage("timing the submissions, for a time limit", Some(timed.len()));
+            let times = engine.parallel(&timed, |(source, sets)| {
+                judge.slowest_run(source, sets).inspect(|_| engine.events().advance(1))
+            })?;
+            times
+                .into_iter()
+                .flatten()
+                .max()
+                .inspect(|slowest| engine.cache().put(CACHED, key, slowest))
+        }
+    };
+    Ok(slowest.map(|slowest| limit_for(slowest, rule)).unwrap_or_else(|| {
+        engine.events().warn(format!(
+            "{} states no time limit and has no accepted submission that runs here, so the limit \
+             is {FALLBACK}; set another with --time-limit",
+            problem.name
+        ));
+        FALLBACK
+    }))
+}
+
+impl Judge<'_> {
+    /// `None` if it cannot be built, or does not finish even under the ceiling.
+    fn slowest_run(&self, source: &Source, sets: &[CaseSet]) -> Result<Option<Duration>> {
+        let Build::Ready(program) = self.build(source)? else { return Ok(None) };
+        let mut slowest = None;
+        for case in
+            self.problem.cases.iter().filter(|case| sets.iter().any(|set| set.contains(&case.name)))
+        {
+            let result = self.trial_within(&program, case, self.limits(&program))?.result;
+            if result.verdict == Verdict::TimeLimitExceeded {
+                return Ok(None);
+            }
+            slowest = slowest.max(Some(result.cpu_time()));
+        }
+        Ok(slowest)
+    }
+}
+
+fn limit_for(slowest: Duration, rule: &TimeRule) -> TimeSpan {
+    let steps = slowest.mul_f64(rule.multiplier).div_duration_f64(rule.resolution.0);
+    rule.resolution.scaled(steps.ceil().max(1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_is_rounded_up_to_the_resolution() {
+        let rule = TimeRule { multiplier: 5.0, resolution: TimeSpan::millis(500) };
+        let limits =
+            [0, 100, 101, 730].map(|millis| limit_for(Duration::from_millis(millis), &rule));
+        assert_eq!(limits, [500, 500, 1000, 4000].map(TimeSpan::millis));
+    }
+}
