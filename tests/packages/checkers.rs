@@ -1,0 +1,131 @@
+//! Checkers in both conventions, and problems with several passes.
+
+use crate::support::{Folder, installed};
+use crate::{
+    SUM, TESTLIB_CHECKER, TESTLIB_INTERACTOR, VERSION_2025, add_case, assert_says, cases, judged,
+    script, verdicts,
+};
+
+/// One of our own problems in `p/`, with one case, `1 2`, and these keys under `[judging]`.
+pub fn own_problem(judging: &str) -> Folder {
+    let folder = Folder::new();
+    let manifest = format!(
+        "version = 1\ntitle = \"Sum\"\n[limits]\ntime = \"5s\"\nmemory = \"256MiB\"\n\
+         [judging]\n{judging}\n[[cases]]\nname = \"secret/1\"\ninput = \"1 2\\n\"\nanswer = \"3\\n\"\n"
+    );
+    folder.write("p/problem.toml", manifest).write("sum.c", SUM);
+    for said in ["4", "9", "words"] {
+        folder.write(said, script(&format!("echo {said}")));
+    }
+    folder
+}
+
+pub const CHECKER: &str = r#"checker = { path = "checker.c", convention = "testlib" }"#;
+pub const INTERACTOR: &str = r#"interactor = { path = "interactor.c", convention = "testlib" }"#;
+
+#[test]
+fn a_kattis_checker_gets_its_files_and_flags_and_gives_its_reason() {
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", "validation: custom\nvalidator_flags: one\n");
+    folder.write("p/data/secret/testdata.yaml", "output_validator_flags: two");
+    let checker = r#"echo $(cat "$1" "$2" -) $4 $5 > "${3}judgemessage.txt"; exit 43"#;
+    folder.write("p/output_validators/a/run", script("exit 42"));
+    folder.write("p/output_validators/b/build", script("cp source run"));
+    folder.write("p/output_validators/b/source", script(checker));
+    add_case(&folder, "secret/1", "input\n", "answer\n");
+    folder.write("candidate", script("echo output"));
+    let results = judged(&folder, "p candidate --time-limit 5s");
+    assert_eq!(verdicts(&results), "WA");
+    assert_says(&results[0], "input answer output one two");
+}
+
+#[test]
+fn a_checker_that_fails_in_any_way_is_a_judge_error() {
+    let folder = Folder::new();
+    let yaml = format!("{VERSION_2025}limits: {{time_limit: 5, validation_time: 0.1}}");
+    folder.write("p/problem.yaml", yaml).write("candidate", script(""));
+    folder.write("p/output_validator/run", script(r#". "./$1""#));
+    let failures = [
+        ("exit 0", "status 0, where 42 accepts"),
+        ("echo oops >&2; kill -ABRT $$", "it said: oops"),
+        ("while :; do :; done", "CPU time"),
+        ("touch $3/nextpass.in; exit 42", "asks for another pass"),
+        ("touch $3/nextpass.in; exit 43", "yet wrote nextpass.in"),
+    ];
+    for (number, (commands, _)) in failures.iter().enumerate() {
+        add_case(&folder, &format!("secret/{number}"), commands, "");
+    }
+    let result = judged(&folder, "p candidate").remove(0);
+    assert_eq!(verdicts(cases(&result)), "JE JE JE JE JE");
+    cases(&result).iter().zip(failures).for_each(|(case, (_, words))| assert_says(case, words));
+    assert!(result["score"].is_null());
+}
+
+#[test]
+fn a_checker_cannot_reach_the_package() {
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", VERSION_2025).write("candidate", script(""));
+    let private = folder.join("p/problem.yaml").display().to_string();
+    let checker = format!("cat {private} || echo changed >> {private} || exit 42; exit 43");
+    folder.write("p/output_validator/run", script(&checker));
+    add_case(&folder, "secret/1", "", "");
+    assert_eq!(verdicts(&judged(&folder, "p candidate --time-limit 5s")), "AC");
+    assert_eq!(verdicts(&judged(&folder, "p candidate --time-limit 5s --isolation none")), "WA");
+}
+
+#[test]
+fn a_pass_gets_the_checker_s_input_and_none_of_the_last_one_s_files() {
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", format!("{VERSION_2025}type: multi-pass"));
+    let checker = r#"
+        if [ ! -e $3/seen ]; then touch $3/seen; echo decode $(cat) > $3/nextpass.in; exit 42; fi
+        [ ! -e $3/nextpass.in ] && cmp -s - $2 && exit 42
+        exit 43"#;
+    folder.write("p/output_validator/run", script(checker));
+    add_case(&folder, "secret/1", "encode abc\n", "abc\n");
+    folder.write("honest", script("read step text; echo $text | tr abcxyz xyzabc"));
+    folder.write(
+        "cheat",
+        script("read step text; [ $step = encode ] && echo $text > kept || cat kept; :"),
+    );
+    let results = judged(&folder, "p honest cheat --time-limit 5s");
+    assert_eq!(verdicts(&results), "AC WA");
+    assert_says(&results[1], "in pass 2");
+}
+
+#[test]
+fn our_own_problem_may_have_a_testlib_checker_and_interactor() {
+    if !installed("gcc") {
+        return;
+    }
+    for judging in [CHECKER.to_owned(), format!("{CHECKER}\n{INTERACTOR}")] {
+        let folder = own_problem(&judging);
+        folder.write("p/checker.c", TESTLIB_CHECKER).write("p/interactor.c", TESTLIB_INTERACTOR);
+        folder.run("generate p").success();
+        let results = judged(&folder, "p sum.c 4 9 words");
+        assert_eq!(verdicts(&results), "AC AC WA PE", "{judging}");
+        assert_says(&results[2], "secret/1: 9 is far off");
+    }
+}
+
+#[test]
+fn a_testlib_interactor_s_output_is_the_next_pass_s_input() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = own_problem(&format!("{CHECKER}\n{INTERACTOR}\npasses = 2"));
+    folder.write("p/checker.c", TESTLIB_CHECKER).write("p/interactor.c", TESTLIB_INTERACTOR);
+    folder.run("generate p").success();
+    assert_says(&judged(&folder, "p sum.c")[0], "in pass 2, 5 is far off");
+}
+
+#[test]
+fn an_exception_in_a_testlib_checker_is_not_a_wrong_answer() {
+    if !installed("python3") {
+        return;
+    }
+    let folder = own_problem(&CHECKER.replace(".c", ".py"));
+    folder.write("p/checker.py", "import sys\nint(open(sys.argv[2]).read())\n");
+    folder.run("generate p").success();
+    assert_eq!(verdicts(&judged(&folder, "p 4 words")), "AC JE");
+}
