@@ -14,7 +14,7 @@ use tree_sitter::{ParseOptions, ParseState, Parser};
 
 use crate::model::SourceFile;
 pub(crate) use arrays::{Array, Size};
-pub(crate) use constants::{Constant, Constants};
+pub(crate) use constants::Constants;
 pub(crate) use expression::integer;
 use node::Entry;
 pub(crate) use node::Node;
@@ -109,6 +109,10 @@ impl Tree {
 
     pub fn language(&self) -> Language {
         self.language
+    }
+
+    pub fn path(&self) -> &str {
+        &self.path
     }
 
     pub fn text(&self) -> &str {

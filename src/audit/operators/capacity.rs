@@ -31,10 +31,11 @@ pub(in crate::audit) struct Capacity {
 impl Capacity {
     pub fn at(&self, size: u64) -> Mutation {
         let written = &self.written;
+        let operand = if is_one_operand(written) { written.clone() } else { format!("({written})") };
         let text = match (self.size, self.language) {
             (Some(_), _) => size.to_string(),
             (None, Language::C | Language::Cpp) => {
-                format!("(({written}) < {size} ? ({written}) : {size})")
+                format!("({operand} < {size} ? {operand} : {size})")
             }
             (None, Language::Rust) => format!("usize::min({written}, {size})"),
             (None, Language::Python) => format!("min({written}, {size})"),
@@ -86,6 +87,11 @@ pub(super) fn capacities(tree: &Tree) -> Vec<Capacity> {
     }
     all.sort_by_key(|capacity| Reverse(capacity.size));
     all
+}
+
+fn is_one_operand(expression: &str) -> bool {
+    let inside = expression.strip_prefix('(').and_then(|it| it.strip_suffix(')'));
+    inside.is_some_and(|it| !it.contains(')')) || expression.chars().all(char::is_alphanumeric)
 }
 
 fn line_at(tree: &Tree, offset: usize) -> usize {
