@@ -11,7 +11,7 @@ pub(crate) struct Expectation {
     pub label: String,
     /// Its overall verdict must be one of these.
     pub verdicts: Vec<Verdict>,
-    /// These must hold as well. They can only be checked once every case is judged.
+    /// These must hold as well.
     pub rules: Vec<Rule>,
     /// The cases on which its running time goes into a derived time limit.
     pub timed_on: Vec<CaseSet>,
@@ -73,6 +73,14 @@ impl Expectation {
     /// Whether the submission is meant to be a correct solution.
     pub fn is_accepted(&self) -> bool {
         self.verdicts == [Verdict::Accepted]
+    }
+
+    /// Whether the cases after a first timeout can still bear on it.
+    pub fn needs_every_case(&self) -> bool {
+        !self.rules.iter().all(|rule| match (&rule.cases.0, &rule.demand) {
+            (None, Demand::Any(verdicts)) => verdicts.contains(&Verdict::TimeLimitExceeded),
+            _ => false,
+        })
     }
 
     /// How `result` departs from what was expected, in one line; `None` if it does not.

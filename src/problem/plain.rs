@@ -48,6 +48,9 @@ pub(super) fn load(folder: &Path, name: &str) -> Result<Problem> {
         .filter(|path| !names.contains(split_extension(path).0))
         .map(|path| format!("{path}: an answer with no input"))
         .collect();
+    for checker in files.paths.iter().filter(|path| is_checker(path)) {
+        problem.skip(checker.as_ref(), "a plain folder has no checker; name it in a problem.toml");
+    }
     problem.cases.sort_by(|a, b| natord::compare(&a.name, &b.name));
     problem.leave_room_for_answers();
     Ok(problem)
@@ -143,6 +146,10 @@ fn is_answer(path: &str) -> bool {
     matches!(extension, "ans" | "out") && !is_compiler_output
 }
 
+fn is_checker(path: &str) -> bool {
+    ["check", "checker", "interactor"].contains(&split_extension(path).0)
+}
+
 fn split_extension(path: &str) -> (&str, &str) {
     path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).unwrap_or((path, ""))
 }
@@ -196,9 +203,12 @@ mod tests {
     }
 
     #[test]
-    fn an_answer_with_no_input_is_named() {
-        let folder = folder_of("1.in 1.out 1.ans 2.out a.out");
-        assert_eq!(load(folder.path(), "x").unwrap().skipped, ["2.out: an answer with no input"]);
+    fn files_that_look_as_if_they_mattered_are_named() {
+        let folder = folder_of("1.in 1.out 1.ans 2.out a.out check.cpp");
+        let skipped = load(folder.path(), "x").unwrap().skipped;
+        let [answer, checker] = &skipped[..] else { panic!("{skipped:?}") };
+        assert_eq!(answer, "2.out: an answer with no input");
+        assert!(checker.starts_with("check.cpp: a plain folder has no checker"));
     }
 
     #[test]

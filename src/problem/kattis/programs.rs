@@ -47,11 +47,8 @@ pub(super) fn in_folder(problem: &mut Problem, folder: &str) -> Result<Vec<Progr
         } else if !is_file || !NOTES.contains(&entry.extension()) {
             let mut program = program(problem, &format!("{folder}/{}", entry.name));
             program.headers = headers.iter().map(|header| header.path.clone()).collect();
-            if is_python2(&entry, &String::from_utf8_lossy(&bytes), problem.format) {
-                program.language = Some("python2".to_owned());
-            } else if entry.extension() == "C" {
-                program.language = Some("cpp".to_owned());
-            }
+            let start = String::from_utf8_lossy(&bytes);
+            program.language = language(&entry, &start, problem.format).map(str::to_owned);
             programs.push(program);
         }
     }
@@ -70,21 +67,32 @@ fn start_of(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The language of a file that we would otherwise take for another, or for an executable.
+fn language<'a>(entry: &'a Entry, text: &str, format: Format) -> Option<&'a str> {
+    let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
+    let is_undeclared = format == Format::KattisLegacy && !shebang.contains("python3");
+    match entry.extension() {
+        "C" => Some("cpp"),
+        "py2" => Some("python2"),
+        "py" if shebang.contains("python2") || is_undeclared && is_python2(text) => Some("python2"),
+        "py" | "py3" | "sh" => None,
+        _ if shebang.is_empty() || shebang.starts_with("#![") => None,
+        "js" => Some("javascript"),
+        "pl" | "pm" => Some("perl"),
+        "rb" => Some("ruby"),
+        other => Some(other),
+    }
+}
+
 /// Legacy packages should say which Python they mean in a `#!` line, but old ones do not.
-fn is_python2(entry: &Entry, text: &str, format: Format) -> bool {
+fn is_python2(text: &str) -> bool {
     static ONLY_IN_2: LazyLock<Option<Regex>> = LazyLock::new(|| {
         Regex::new(r#"(?m)^[^#\n"']*(\bprint +[\w"'>]|\b(raw_input|xrange)\()"#).ok()
     });
-    let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    match entry.extension() {
-        "py2" => true,
-        "py" if shebang.contains("python2") => true,
-        "py" if format == Format::KattisLegacy && !shebang.contains("python3") => {
-            let defines_them = text.contains("raw_input =") || text.contains("xrange =");
-            !defines_them && ONLY_IN_2.as_ref().is_some_and(|signs| signs.is_match(text))
-        }
-        _ => false,
-    }
+    // Prose in a docstring, such as "print the sum", is not code.
+    let code: String = text.split(r#"""""#).step_by(2).collect();
+    let defines_them = code.contains("raw_input =") || code.contains("xrange =");
+    !defines_them && ONLY_IN_2.as_ref().is_some_and(|signs| signs.is_match(&code))
 }
 
 pub(super) fn add_input_validators(problem: &mut Problem) -> Result<()> {

@@ -127,15 +127,19 @@ fn names_what_it_does_not_use() {
 }
 
 #[test]
-fn tells_python_2_from_python_3() {
+fn tells_the_languages_that_an_extension_does_not() {
     let problem = problem(
         "== cases secret/1
         == submissions/accepted/a.py\n#!/usr/bin/env python2\nprint(1)
         == submissions/accepted/b.py\nif x: print x
-        == submissions/accepted/c.py\n# print it\nprint ('print x')",
+        == submissions/accepted/c.py\n# print it\nprint ('print x')\n\"\"\"\nprint all\"\"\"
+        == submissions/accepted/d.rb\n#!/usr/bin/ruby",
     );
     let languages = problem.submissions.iter().map(|one| one.program.language.as_deref());
-    assert_eq!(languages.collect::<Vec<_>>(), [Some("python2"), Some("python2"), None]);
+    assert_eq!(
+        languages.collect::<Vec<_>>(),
+        [Some("python2"), Some("python2"), None, Some("ruby")]
+    );
     assert_eq!(problem.reference.unwrap().name, "accepted/c.py");
 }
 
