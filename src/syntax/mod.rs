@@ -5,8 +5,10 @@
 mod arrays;
 mod constants;
 mod expression;
+mod flow;
 mod node;
 mod resets;
+mod variables;
 
 use std::ops::{ControlFlow, Range};
 
@@ -16,8 +18,10 @@ use crate::model::SourceFile;
 pub(crate) use arrays::{Array, Size};
 pub(crate) use constants::Constants;
 pub(crate) use expression::integer;
+pub(crate) use flow::Loop;
 use node::Entry;
 pub(crate) use node::Node;
+pub(crate) use variables::{Carried, Variable};
 
 const LARGEST_FILE: usize = 512 * 1024;
 const DEEPEST_NESTING: usize = 1000;

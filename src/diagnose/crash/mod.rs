@@ -140,7 +140,7 @@ pub(crate) fn crash(stderr: &str, source: &Source) -> Option<Crash> {
     let file = culprit.and_then(|frame| own_file(source, frame.path));
     let place = file.zip(culprit).and_then(|(file, frame)| quote(file, frame.line));
     if let (Cause::Overrun(overrun), Some(file), Some(frame)) = (&mut cause, file, culprit) {
-        overrun.identify(source, file, frame);
+        overrun.identify(file, frame);
     }
     let who = place.as_ref().map_or("the program".to_owned(), |place| line_name(source, place));
     let (summary, message) = cause.tell(&who, place.is_some());

@@ -3,7 +3,8 @@
 use super::Frame;
 use super::subscript::{self, Subscript};
 use crate::diagnose::Code;
-use crate::model::{Source, SourceFile};
+use crate::model::SourceFile;
+use crate::syntax::{Array, Tree};
 use crate::text::{clip, thousands};
 
 /// What is known of an access outside an array. Runtimes differ in what they tell.
@@ -14,8 +15,8 @@ pub(crate) struct Overrun {
     pub array: Option<String>,
     /// Which pair of brackets is at fault, counted from 0.
     pub dimension: Option<usize>,
-    /// The line that declares the array.
-    pub declared: Option<usize>,
+    /// The array's declaration, if it is in the file at fault.
+    pub declared: Option<Array>,
     pub writes: bool,
     /// The source before the brackets at fault, and between them.
     pub(super) spelling: Option<(String, String)>,
@@ -30,13 +31,29 @@ impl Overrun {
     }
 
     /// Fills in what the line at fault shows. Where it could mean several arrays, none is named.
-    pub(super) fn identify(&mut self, _source: &Source, file: &SourceFile, frame: Frame) {
+    pub(super) fn identify(&mut self, file: &SourceFile, frame: Frame) {
         let code = Code::of(file);
         let line = code.line(frame.line);
         let indent = if frame.trimmed { line.len() - line.trim_start().len() } else { 0 };
         let offset = frame.column.and_then(|column| column.saturating_add(indent).checked_sub(1));
         let mut meant = subscript::at(subscript::all(line), offset);
         meant.retain(|it| self.array.as_ref().is_none_or(|array| it.array == array));
+        let arrays = arrays_of(file);
+        // Java does not say which subscript failed, but the size may.
+        let fits = |it: &Subscript| {
+            let sizes = declaration(&arrays, it.array, frame.line).map(|array| &array.sizes);
+            let size = sizes.and_then(|sizes| sizes.get(it.dimension)?.value);
+            size.zip(self.size).is_none_or(|(declared, reported)| declared == reported)
+        };
+        if meant.iter().any(fits) {
+            meant.retain(fits);
+        }
+        self.spell(&meant);
+        let array = self.array.as_deref().and_then(|name| declaration(&arrays, name, frame.line));
+        self.declared = array.cloned();
+    }
+
+    fn spell(&mut self, meant: &[Subscript]) {
         let Some(first) = meant.first() else { return };
         let all_share =
             |same: fn(&Subscript, &Subscript) -> bool| meant.iter().all(|it| same(it, first));
@@ -83,7 +100,24 @@ impl Overrun {
     }
 
     fn array_name(&self) -> Option<String> {
-        let declared = self.declared.map(|line| format!(" (line {line})")).unwrap_or_default();
+        let declared = self.declared.as_ref().map(|it| format!(" (line {})", it.line));
+        let declared = declared.unwrap_or_default();
         self.array.as_ref().map(|array| format!("`{}`{declared}", clip(array, 40)))
     }
+}
+
+fn arrays_of(file: &SourceFile) -> Vec<Array> {
+    let language = match file.extension() {
+        "rs" => "rust",
+        "py" => "python",
+        known @ ("c" | "java") => known,
+        _ => "cpp",
+    };
+    Tree::parse(file, language).map(|tree| tree.arrays()).unwrap_or_default()
+}
+
+/// The nearest array of that name above `line`, or else the first below.
+fn declaration<'a>(arrays: &'a [Array], name: &str, line: usize) -> Option<&'a Array> {
+    let named = || arrays.iter().filter(|array| array.name == name);
+    named().rfind(|array| array.line <= line).or_else(|| named().next())
 }

@@ -25,11 +25,11 @@ fn names_the_array_the_index_and_the_size() {
     };
     told(
         "debug\na.cpp:3:15: runtime error: index 1000 out of bounds for type 'int [1000]'\n",
-        "line 3 writes queue[1000], but `queue` holds 1,000",
+        "line 3 writes queue[1000], but `queue` (line 1) holds 1,000",
     );
     told(
         "a.cpp:3:29: runtime error: index 20 out of bounds for type 'int [20]'",
-        "line 3 uses g[x][20], but each row of `g` holds 20",
+        "line 3 uses g[x][20], but each row of `g` (line 1) holds 20",
     );
     told(
         &format!(
@@ -56,7 +56,7 @@ fn names_the_array_the_index_and_the_size() {
          #1 0x55 in main /b/a.cpp:2\n\n\
          0x55 is located 32 bytes to the left of global variable 'queue' defined in 'a.cpp:1:5'\n\
          0x55 is located 0 bytes to the right of global variable 'g' defined in 'a.cpp:1:18'\n",
-        "line 2 writes outside `g`",
+        "line 2 writes outside `g` (line 1)",
     );
 }
 
@@ -158,7 +158,7 @@ fn reads_java_exceptions() {
 fn the_summary_holds_no_value_from_the_run() {
     let stderr = "a.cpp:3:15: runtime error: index 4711 out of bounds for type 'int [1000]'";
     let crash = crash(stderr, &program("a.cpp", CPP)).unwrap();
-    assert_eq!(crash.summary, "line 3 writes outside `queue`, at queue[tail++]");
+    assert_eq!(crash.summary, "line 3 writes outside `queue` (line 1), at queue[tail++]");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::Slip;
 use crate::diagnose::{Code, own_file, quote};
-use crate::model::{FindingKind, Hint, Source, SourceLine};
+use crate::model::{FindingKind, Source, SourceLine};
 use crate::text;
 
 /// Standard headers, by their C++ name, with the names that students forget them for.
@@ -35,13 +35,13 @@ const HEADERS: [(&str, &str); 19] = [
 
 /// What only Windows compilers have, and what to do instead.
 const WINDOWS_ONLY: [(&str, &str); 7] = [
-    ("conio.h", "remove it, and any `getch()`"),
-    ("windows.h", "remove it"),
-    ("stdafx.h", "remove it"),
-    ("pch.h", "remove it"),
-    ("scanf_s", "use `scanf`"),
-    ("gets_s", "use `fgets`"),
-    ("__int64", "use `long long`"),
+    ("conio.h", "Remove it, and any `getch()`."),
+    ("windows.h", "Remove it."),
+    ("stdafx.h", "Remove it."),
+    ("pch.h", "Remove it."),
+    ("scanf_s", "Use `scanf`."),
+    ("gets_s", "Use `fgets`."),
+    ("__int64", "Use `long long`."),
 ];
 
 /// One error of a compiler's log, in the candidate's own code.
@@ -73,14 +73,10 @@ pub(super) fn errors(log: &str, source: &Source) -> Vec<CompileError> {
 pub(super) fn slips(code: &Code, errors: &[CompileError]) -> Vec<Slip> {
     let errors: Vec<_> = errors.iter().filter(|error| error.place.file == code.file.path).collect();
     let mut slips = pasted_characters(code, &errors);
-    let mut told = Vec::new();
     for error in errors {
-        let Some((subject, message)) = advice(code, &error.message) else { continue };
-        if !told.contains(&subject) {
-            told.push(subject);
-            let hint =
-                Hint { kind: FindingKind::Compile, message, place: Some(error.place.clone()) };
-            slips.push(Slip { hint, mended: None });
+        let Some((what, fix)) = advice(code, &error.message) else { continue };
+        if slips.iter().all(|told| told.fix != fix) {
+            slips.push(Slip::new(FindingKind::Compile, Some(error.place.clone()), what, fix));
         }
     }
     slips
@@ -103,16 +99,14 @@ fn pasted_characters(code: &Code, errors: &[&CompileError]) -> Vec<Slip> {
             _ if spaces => "a special space".to_owned(),
             _ => format!("`{c}` in place of `{plain}`"),
         };
+        let what = format!("The code has {what} (U+{:04X}).", u32::from(c));
         let others = match alike.count() {
-            0 => "Retype it".to_owned(),
-            more => format!("Retype it, and the {} more like it", text::thousands(more)),
+            0 => String::new(),
+            more => format!(", and the {} more like it", text::thousands(more)),
         };
-        let message = format!(
-            "The code has {what} (U+{:04X}), as text pasted from a web page or typed with an input \
-             method often does. {others}.",
-            u32::from(c)
-        );
-        Some(Slip::at(code, offset, FindingKind::Compile, message))
+        let fix =
+            format!("Such characters come from web pages and input methods. Retype it{others}.");
+        Some(Slip::new(FindingKind::Compile, code.place(offset), what, fix))
     };
     [true, false].into_iter().filter_map(first_of).collect()
 }
@@ -132,23 +126,27 @@ fn lookalike(c: char) -> Option<char> {
     }
 }
 
-/// What an error is about, so that it is told once, and what to do.
-fn advice(code: &Code, error: &str) -> Option<(&'static str, String)> {
+/// The slip behind an error, and what to do about it.
+fn advice(code: &Code, error: &str) -> Option<(String, String)> {
     let name = unknown_name(error)?;
-    if let Some((name, instead)) = WINDOWS_ONLY.into_iter().find(|(known, _)| *known == name) {
-        return Some((name, format!("`{name}` exists only on Windows; {instead}.")));
+    let told = |what: &str, fix: &str| Some((format!("`{name}` {what}."), fix.to_owned()));
+    if let Some((_, fix)) = WINDOWS_ONLY.into_iter().find(|(known, _)| *known == name) {
+        return told("exists only on Windows", fix);
     }
     let is_c = code.file.extension() == "c";
     match name {
-        "gets" => {
-            let message = "`gets` was removed from the language, since it cannot know the buffer's \
-                           size. Use `fgets(line, sizeof line, stdin)`, which keeps the line break.";
-            Some(("gets", message.to_owned()))
-        }
+        "gets" => told(
+            "was removed from the language, since it cannot know the buffer's size",
+            "Use `fgets(line, sizeof line, stdin)`, which keeps the line break.",
+        ),
+        "system" if code.text().to_ascii_lowercase().contains("\"pause\"") => told(
+            "is declared in <cstdlib>, which is not included",
+            "Remove `system(\"pause\")`: nobody is there to press a key.",
+        ),
         "bool" | "true" | "false" if is_c => {
-            Some(("bool", format!("In C, `{name}` needs `#include <stdbool.h>`.")))
+            told("needs a header in C", "Add `#include <stdbool.h>`.")
         }
-        _ => missing_header(code, name, is_c),
+        _ => missing_header(code, name, is_c).and_then(|(what, fix)| told(what, &fix)),
     }
 }
 
@@ -178,12 +176,11 @@ fn missing_header(code: &Code, name: &str, is_c: bool) -> Option<(&'static str, 
         [Some(header), c_header.as_deref(), Some("bits/stdc++.h")].contains(&Some(&include[1]))
     });
     if included {
-        let message =
-            format!("`{name}` is in `std`: write `std::{name}`, or `using namespace std;`.");
-        return (!is_c && !code.text().contains("namespace std")).then_some(("std", message));
+        let fix = "Write `std::` in front of such names, or add `using namespace std;`.";
+        let is_unqualified = !is_c && !code.text().contains("namespace std");
+        return is_unqualified.then(|| ("is in the namespace `std`", fix.to_owned()));
     }
     let spelt = if is_c { c_header? } else { header.to_owned() };
-    let message =
-        format!("`{name}` needs `#include <{spelt}>`, which some compilers let you omit.");
-    Some((header, message))
+    let fix = format!("Add `#include <{spelt}>`; only some compilers let you leave it out.");
+    Some(("is declared in a header that is not included", fix))
 }

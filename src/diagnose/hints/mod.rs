@@ -8,7 +8,7 @@ mod tests;
 use std::ops::Range;
 
 use super::Code;
-use crate::model::{FindingKind, Hint, Source, SourceFile, Verdict};
+use crate::model::{FindingKind, Hint, Source, SourceFile, SourceLine, Verdict};
 pub(crate) use compile::first_error;
 
 /// Larger files are not a student's own writing.
@@ -24,19 +24,25 @@ pub(crate) struct Symptoms<'a> {
     pub expected: &'a [u8],
 }
 
-/// A hint, with the file as it would be without the slip where that is clear.
+/// A hint in its parts, with the file as it would be without the slip where that is clear.
 pub(crate) struct Slip {
-    pub hint: Hint,
+    pub kind: FindingKind,
+    pub place: Option<SourceLine>,
+    /// A sentence on what is wrong, and one on what to do.
+    pub what: String,
+    pub fix: String,
     /// Has the same line numbers as the original.
     pub mended: Option<SourceFile>,
 }
 
 impl Slip {
-    fn at(code: &Code, offset: usize, kind: FindingKind, message: impl Into<String>) -> Self {
-        Self {
-            hint: Hint { kind, message: message.into(), place: code.place(offset) },
-            mended: None,
-        }
+    fn new(
+        kind: FindingKind,
+        place: Option<SourceLine>,
+        what: impl Into<String>,
+        fix: impl Into<String>,
+    ) -> Self {
+        Self { kind, place, what: what.into(), fix: fix.into(), mended: None }
     }
 
     /// Mends it by replacing parts of the file, which are in order and apart.
@@ -53,7 +59,12 @@ impl Slip {
 
 /// The hints that a failure bears out, the most telling first.
 pub(crate) fn hints(source: &Source, symptoms: &Symptoms) -> Vec<Hint> {
-    slips(source, symptoms).into_iter().map(|slip| slip.hint).collect()
+    let hint = |Slip { kind, place, what, fix, .. }| Hint {
+        kind,
+        place,
+        message: format!("{what} {fix}"),
+    };
+    slips(source, symptoms).into_iter().map(hint).collect()
 }
 
 /// Like [`hints`], with the mends that let a caller test them.

@@ -69,13 +69,12 @@ fn named_file(code: &Code, failure: &Failure) -> Option<Slip> {
     if !(refused || (borne_out && !is_optional(&code.text()[..start], redirects))) {
         return None;
     }
-    let message = format!(
-        "The program opens the file `{}`, but the judge gives the input on standard input and \
-         reads only standard output. {}",
+    let what = format!(
+        "The program opens the file `{}`, but the judge uses standard input and output.",
         text::clip(&call[2], 40),
-        if redirects { "Remove the `freopen`." } else { "Use those instead." }
     );
-    let slip = Slip::at(code, start, FindingKind::FileIo, message);
+    let fix = if redirects { "Remove the `freopen`." } else { "Read and write those instead." };
+    let slip = Slip::new(FindingKind::FileIo, code.place(start), what, fix);
     let statements = code.find(regex!(r#"(?:std::)?freopen *\([^;()]*std(?:in|out) *\) *;"#));
     let edits: Vec<_> = statements.map(|found| (found.get_match().range(), ";")).collect();
     Some(if edits.is_empty() { slip } else { slip.mend(code, edits) })
@@ -99,8 +98,12 @@ fn slash_n(code: &Code, failure: &Failure) -> Option<Slip> {
         inside.match_indices("/n").map(move |(at, _)| (offset + at..offset + at + 2, r"\n"))
     });
     let edits: Vec<_> = typed.collect();
-    let message = r"`/n` is printed as it stands. A line break is `\n`, with a backslash.";
-    let slip = Slip::at(code, edits.first()?.0.start, FindingKind::OutputFormat, message);
+    let slip = Slip::new(
+        FindingKind::OutputFormat,
+        code.place(edits.first()?.0.start),
+        "`/n` is printed as it stands.",
+        r"A line break is `\n`, with a backslash.",
+    );
     Some(slip.mend(code, edits))
 }
 
@@ -119,11 +122,11 @@ fn char_reads_break(code: &Code, failure: &Failure) -> Option<Slip> {
     if !(blank_as_index || (garbled && !code.has(skips_breaks))) {
         return None;
     }
-    let message = "`%c` takes the very next character, even the line break that ends the line \
-                   before. Put a space in front of it, as in \" %c\", to skip white space first.";
+    let what = "`%c` takes the very next character, even the break that ends the line before.";
+    let fix = "Put a space in front of it, as in \" %c\", to skip white space first.";
     let kind = failure.crash.as_ref().map_or(FindingKind::WrongAnswer, |crash| crash.kind);
     let edits = formats.iter().map(|format| (format.start()..format.start(), " ")).collect();
-    Some(Slip::at(code, first.start(), kind, message).mend(code, edits))
+    Some(Slip::new(kind, code.place(first.start()), what, fix).mend(code, edits))
 }
 
 /// Whether `index` is what `c - 'a'` and its like give for white space, counting from 0 or 1.
@@ -144,12 +147,11 @@ fn pause(code: &Code, failure: &Failure) -> Option<Slip> {
     let stopped_there = failure.verdict == Verdict::RunTimeError
         && failure.crash.is_none()
         && (answered || failure.stderr.to_ascii_lowercase().contains("pause"));
-    let message = "`system(\"pause\")` works only on Windows, and nobody is there to press a key. \
-                   Remove it.";
+    let what = "`system(\"pause\")` works only on Windows, and nobody is there to press a key.";
     let kind = if complained { FindingKind::OutputFormat } else { FindingKind::Crash };
     let edits = code.find(waits).map(|call| (call.get_match().range(), "0")).collect();
     (complained || stopped_there)
-        .then(|| Slip::at(code, call.start(), kind, message).mend(code, edits))
+        .then(|| Slip::new(kind, code.place(call.start()), what, "Remove it.").mend(code, edits))
 }
 
 /// Prompts and debugging text: the answer is all there, among words that the source spells out.
@@ -167,13 +169,13 @@ fn stray_text(code: &Code, failure: &Failure) -> Option<Slip> {
     // Of a long output only the start was kept, so only the start of the answer can be in it.
     let wanted = if failure.stdout.len() < WINDOW / 2 { usize::MAX } else { 20 };
     let mut answer = failure.expected.split_whitespace().take(wanted);
-    let message = format!(
-        "The program prints \"{}\", which is not part of the answer. The judge reads everything on \
-         standard output, so remove prompts and debugging text, or send them to standard error.",
+    let what = format!(
+        "The program prints \"{}\", which is not part of the answer.",
         text::clip(words, 40)
     );
+    let fix = "Remove prompts and debugging text, or send them to standard error.";
     (answer.all(|token| printed.any(|other| other == token)))
-        .then(|| Slip::at(code, offset, FindingKind::OutputFormat, message))
+        .then(|| Slip::new(FindingKind::OutputFormat, code.place(offset), what, fix))
 }
 
 /// The longest part of a literal that is printed as it is written, if that has a letter.

@@ -96,7 +96,7 @@ fn compile_errors_are_traced_to_their_slips() {
         "2: The code has a no-break space (U+00A0)",
         "2: The code has `；` in place of `;`",
         "3: `gets` was removed",
-        "4: `memset` needs `#include <cstring>`",
+        "4: `memset` is declared in a header that is not included. Add `#include <cstring>`",
     ];
     assert_eq!(hints.lines().count(), starts.len(), "{hints}");
     assert!(hints.lines().zip(starts).all(|(hint, start)| hint.starts_with(start)), "{hints}");
