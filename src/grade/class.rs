@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::names::slug;
+use super::roster::Destination;
 use super::{Change, Layout, Shard};
 use crate::files;
 use crate::model::{
@@ -30,7 +31,7 @@ pub(crate) struct Class {
     pub shard: Option<Shard>,
     /// Covers every student's sources and the roster, whichever shard this is.
     pub submissions_digest: Digest,
-    pub has_roster: bool,
+    pub roster: Option<Destination>,
     pub problems: Vec<GradedProblem>,
     /// Repairs that concern no one student.
     pub repairs: Vec<String>,
@@ -204,7 +205,7 @@ impl Class {
 
     /// Whether a student handed work in and has no row on the roster.
     pub fn is_off_roster(&self, student: &Student) -> bool {
-        self.has_roster && student.roster_line.is_none()
+        self.roster.is_some() && student.roster_line.is_none()
     }
 
     /// The mean and the median, if anyone has a score.

@@ -108,7 +108,7 @@ pub(crate) fn run(engine: &Engine, plan: &Plan) -> Result<Marks> {
         settings: plan.settings.clone(),
         shard: plan.shard,
         submissions_digest,
-        has_roster: roster.is_some(),
+        roster: roster.as_ref().map(Roster::destination),
         problems,
         repairs,
         changes: None,

@@ -69,7 +69,7 @@ pub(crate) fn merge(folders: &[PathBuf], events: &Events) -> Result<Marks> {
     class.students.extend(parts.flat_map(|(_, part)| part.students));
     class.students.sort_by(class::by_id);
     warn_of_mixed_compilers(&class, events);
-    let copy = class.has_roster.then(|| first.join(SHARD_ROSTER));
+    let copy = class.roster.is_some().then(|| first.join(SHARD_ROSTER));
     let roster = read_roster(copy.as_deref(), &class.problems, &class.settings)?;
     Ok(Marks { class, roster })
 }

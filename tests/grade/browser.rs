@@ -22,7 +22,7 @@ fn the_report_sorts_filters_and_opens_students_and_runs_none_of_their_text() {
     browser.open(&folder.join("marks/index.html"));
     assert_eq!(browser.texts(NAMES), ["Ann", "Bob", HOSTILE, "Dan", "Eve"]);
     assert_eq!(browser.texts("#rows tr:nth-child(2) .case"), ["·", "W", "·", "·"]);
-    assert_eq!(browser.texts("#rates b"), ["100%", "50%", "75%", "75%"]);
+    assert_eq!(browser.texts("#rates b"), ["50%", "75%", "75%", "100%"]);
     assert_eq!(browser.texts("#distribution .value"), ["1", "1", "2"]);
 
     browser.click("[data-sort=score]");

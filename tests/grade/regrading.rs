@@ -30,7 +30,7 @@ fn a_regrade_reuses_what_it_can_and_says_whose_marks_changed() {
     again.stdout(contains("3 of 3 results reused").and(contains("No mark changed")));
     assert_eq!((cached(&folder), inode("marks/feedback/ann.html")), (vec![true; 3], page));
 
-    // The folder's name is in no other test's cases, so nothing can be cached for these.
+    // The folder's name makes this case new to the cache, which tests share.
     folder.write("sum/secret/huge.in", format!("7 7\n{}", folder.path().display()));
     folder.write("sum/secret/huge.ans", "14\n").write("marks/feedback/notes.txt", "mine");
     std::fs::remove_file(folder.join("class/cat.c")).unwrap();
@@ -59,8 +59,7 @@ fn a_killed_run_keeps_the_results_that_it_had() {
     let mut first = kibitzer().arg("-j1").spawn().unwrap();
     let is_result = |entry: walkdir::DirEntry| {
         let is_draft = entry.file_name().to_string_lossy().starts_with('.');
-        !is_draft
-            && std::fs::read_to_string(entry.path()).is_ok_and(|text| text.contains("verdict"))
+        !is_draft && entry.path().parent().is_some_and(|kind| kind.ends_with("results"))
     };
     while !walkdir::WalkDir::new(folder.join("cache")).into_iter().flatten().any(is_result) {
         assert!(first.try_wait().unwrap().is_none(), "it ended before caching a result");

@@ -26,7 +26,7 @@ const MAX_PREAMBLE: usize = 20;
 static PARTICIPANT: LazyLock<Regex> = pattern!(r"^([^0-9@]{2,}?)\s*([0-9]+)$");
 /// Canvas ends an assignment's title with its id; Blackboard with its points and its id.
 static ASSIGNMENT: LazyLock<Regex> =
-    pattern!(r"^(.*?)\s*(?:\([0-9]+\)|\[[^\]:]*:[^\]0-9]*([0-9.,]+)[^\]]*\] *\|[0-9]+)$");
+    pattern!(r"^(.*?)\s*(?:[(（][0-9]+[)）]|\[[^\]:]*:[^\]0-9]*([0-9.,]+)[^\]]*\] *\|[0-9]+)$");
 
 /// Where a roster keeps what identifies a student.
 #[derive(Clone, Debug, Default)]
@@ -38,6 +38,8 @@ pub(super) struct Columns {
     pub group: Option<usize>,
     /// Whether this is a Moodle grading worksheet, whose ids are `Participant 47`.
     pub is_worksheet: bool,
+    /// Whether it has assignments' columns. Only rows with an id are then students.
+    pub is_gradebook: bool,
 }
 
 /// The columns that are headed by these words, in the words' order.
@@ -78,7 +80,9 @@ impl Columns {
                 name.push(column + 1);
             }
         }
-        Self { ids, name, group: find(header, GROUPS), is_worksheet: participants.is_some() }
+        let is_gradebook = !ids.is_empty() && header.cells.iter().any(|c| assignment(c).is_some());
+        let is_worksheet = participants.is_some();
+        Self { ids, name, group: find(header, GROUPS), is_worksheet, is_gradebook }
     }
 }
 
@@ -90,7 +94,7 @@ pub(super) fn participant(cell: &str) -> Option<[&str; 2]> {
 /// A worksheet is known by its shape, since its words follow the site's language.
 fn participant_column(header: &Row, body: &[Row]) -> Option<usize> {
     let column = find(header, "identifier").unwrap_or(0);
-    let [usual, _] = participant(body.first()?.cell(column))?;
+    let [usual, _] = body.iter().find_map(|row| participant(row.cell(column)))?;
     let is_alike = |row: &Row| participant(row.cell(column)).is_some_and(|[word, _]| word == usual);
     let has_grades = || usual == "Participant" || grade_before_maximum(header, body).is_some();
     let is_header = header.cells.len() > 2 && !is_alike(header);
@@ -111,7 +115,7 @@ pub(super) fn worksheet_grade(header: &Row, body: &[Row]) -> (Option<usize>, Opt
 /// The column of blanks and numbers that stands before a column of one repeated number.
 fn grade_before_maximum(header: &Row, body: &[Row]) -> Option<usize> {
     (2..header.cells.len().saturating_sub(1)).rev().find(|&column| {
-        let maximum = body.first().and_then(|row| number(row.cell(column + 1)));
+        let maximum = body.iter().find_map(|row| number(row.cell(column + 1)));
         maximum.is_some_and(|maximum| maximum > 0.0)
             && mostly(body, |row| number(row.cell(column + 1)) == maximum)
             && mostly(body, |row| row.cell(column).is_empty() || number(row.cell(column)).is_some())

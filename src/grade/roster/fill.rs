@@ -1,12 +1,24 @@
 //! Writing marks into a copy of the roster, on its own scale.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use serde::{Deserialize, Serialize};
 
 use super::columns::{self, Columns};
 use super::sheet::{Row, Sheet, number};
-use super::{Assignment, Roster};
+use super::{Assignment, Member, Roster};
 use crate::grade::names::{find_word, letters, listed, only};
 use crate::model::{Error, Result, Score};
+
+/// The title of a column that has to be added.
+const NEW_COLUMN: &str = "Score";
+
+/// The roster's column for the marks, and what full marks are worth there.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Destination {
+    pub column: String,
+    pub maximum: f64,
+}
 
 /// Where the marks go, and how they are written.
 #[derive(Clone, Debug)]
@@ -20,7 +32,12 @@ pub(super) struct GradeColumn {
 }
 
 impl GradeColumn {
-    pub fn find(sheet: &Sheet, columns: &Columns, assignment: Assignment<'_>) -> Result<Self> {
+    pub fn find(
+        sheet: &Sheet,
+        columns: &Columns,
+        members: &[Member],
+        assignment: Assignment<'_>,
+    ) -> Result<Self> {
         let (header, body) = (&sheet.rows[0], &sheet.rows[1..]);
         let worksheet = columns.is_worksheet.then(|| columns::worksheet_grade(header, body));
         let existing = match (assignment.column, worksheet) {
@@ -35,13 +52,16 @@ impl GradeColumn {
         };
         let widest = sheet.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let index = existing.unwrap_or(widest);
+        let students: HashSet<_> = members.iter().map(|member| member.line).collect();
+        let (rows, others): (Vec<_>, Vec<_>) =
+            body.iter().partition(|r| students.contains(&r.line));
         let maximum = match worksheet {
-            Some((_, Some(column))) => body.first().map(|row| (row.line, row.cell(column))),
+            Some((_, Some(column))) => rows.first().map(|row| (row.line, row.cell(column))),
             _ if header.cells.iter().any(|cell| letters(cell) == "scale") => {
                 return Err(Error::usage("this assignment is graded on a scale of words")
                     .fix("set it to be graded by points, and download the worksheet again"));
             }
-            _ => points_possible(header, body, index),
+            _ => points_possible(header, &others, rows.first().map_or(0, |row| row.line), index),
         };
         Ok(Self {
             index,
@@ -58,6 +78,12 @@ impl GradeColumn {
 }
 
 impl Roster {
+    pub(crate) fn destination(&self) -> Destination {
+        let GradeColumn { index, is_new, maximum, .. } = self.grade;
+        let column = if is_new { NEW_COLUMN } else { self.sheet.rows[0].cell(index) };
+        Destination { column: column.to_owned(), maximum }
+    }
+
     /// The roster with a score on each of these lines. Every other cell stays as it was.
     pub(crate) fn filled(&self, scores: &HashMap<u64, Score>) -> Result<Vec<u8>> {
         let mut sheet = self.sheet.clone();
@@ -66,7 +92,7 @@ impl Roster {
             let is_excused = row.cell(column).eq_ignore_ascii_case("EX");
             match scores.get(&row.line) {
                 Some(&score) if !is_excused => row.set(column, self.grade.format(score)),
-                _ if is_new => row.set(column, if index == 0 { "Score" } else { "" }.to_owned()),
+                _ if is_new => row.set(column, if index == 0 { NEW_COLUMN } else { "" }.to_owned()),
                 _ => {}
             }
         }
@@ -108,10 +134,19 @@ fn in_gradebook(header: &Row, words: &[&str]) -> Result<Option<usize>> {
     })
 }
 
-/// The line and cell that give a gradebook column's points.
-fn points_possible<'a>(header: &'a Row, body: &'a [Row], column: usize) -> Option<(u64, &'a str)> {
-    let is_points = |row: &&Row| row.cells.iter().any(|cell| letters(cell) == "pointspossible");
-    let in_row = body.iter().find(is_points).map(|row| (row.line, row.cell(column)));
+/// The line and cell that give a gradebook column's points. Canvas has a row for them, above the
+/// first student and labelled in the site's language; Blackboard puts them in the header.
+fn points_possible<'a>(
+    header: &'a Row,
+    others: &[&'a Row],
+    first_student: u64,
+    column: usize,
+) -> Option<(u64, &'a str)> {
+    let is_points = |row: &&&Row| {
+        let is_labelled = row.cells.iter().any(|cell| letters(cell) == "pointspossible");
+        is_labelled || (row.line < first_student && number(row.cell(column)).is_some())
+    };
+    let in_row = others.iter().find(is_points).map(|row| (row.line, row.cell(column)));
     let in_header = || Some((header.line, columns::assignment(header.cell(column))?.1?));
     in_row.filter(|(_, cell)| !cell.is_empty()).or_else(in_header)
 }
@@ -119,7 +154,7 @@ fn points_possible<'a>(header: &'a Row, body: &'a [Row], column: usize) -> Optio
 fn read_maximum((line, cell): (u64, &str)) -> Result<f64> {
     number(cell).filter(|&maximum| maximum > 0.0).ok_or_else(|| {
         Error::usage(format!("line {line}: the maximum grade `{cell}` is unclear, or not above 0"))
-            .fix("write it without a thousands separator, like 100 or 12.5")
+            .fix("write a plain number with no thousands separator, like 100 or 12.5")
     })
 }
 

@@ -11,6 +11,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use self::columns::Columns;
+pub(crate) use self::fill::Destination;
 use self::fill::GradeColumn;
 pub(super) use self::matching::match_up;
 use self::sheet::{Row, Sheet};
@@ -72,7 +73,7 @@ impl Roster {
             }
         };
         let members = members(&sheet.rows[0], &sheet.rows[1..], &columns)?;
-        let grade = GradeColumn::find(&sheet, &columns, assignment)?;
+        let grade = GradeColumn::find(&sheet, &columns, &members, assignment)?;
         Ok(Self { bytes, members, sheet, grade })
     }
 }
@@ -113,7 +114,9 @@ fn member(row: &Row, columns: &Columns) -> Result<Option<Member>> {
     let parts = columns.name.iter().flat_map(|&column| row.cell(column).split_whitespace());
     let name = parts.collect::<Vec<_>>().join(" ");
     let id = aliases.first().unwrap_or(&name).clone();
-    if id.is_empty() || (aliases.len() < 2 && is_summary(&id)) {
+    let is_label =
+        (aliases.is_empty() && columns.is_gradebook) || (aliases.len() < 2 && is_summary(&id));
+    if is_label || letters(&id).is_empty() {
         return Ok(None);
     }
     let group = columns.group.map(|column| row.cell(column).to_owned()).filter(|g| !g.is_empty());

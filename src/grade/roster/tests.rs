@@ -72,6 +72,11 @@ fn a_worksheet_in_an_unknown_language_is_known_by_its_shape() {
 #[test]
 fn a_gradebook_is_filled_on_its_scale_and_keeps_excuses() {
     assert_eq!(filled_text(GRADEBOOK), GRADEBOOK.replace("4.00,,80", "4.00,31.25,80"));
+    let german = GRADEBOOK.replace("Points Possible", "Mögliche Punkte");
+    assert!(
+        filled_text(&german)
+            .contains("Punkte,,,,5.00,50.00,(read only)\n\"Wei, Li\",7,s1,A,4.00,31.25")
+    );
     let assignment = Assignment { column: Some("quiz"), words: &[] };
     let quiz = filled(&Roster::parse(GRADEBOOK.into(), assignment).unwrap());
     assert!(String::from_utf8(quiz).unwrap().contains("7,s1,A,3.13,,80"));

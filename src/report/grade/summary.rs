@@ -99,8 +99,10 @@ fn rest(page: &mut Page, total: usize) {
 }
 
 fn written(page: &mut Page, class: &Class, out: &Path) {
-    let upload =
-        (class.has_roster && class.shard.is_none()).then_some((UPLOAD, "your roster, filled in"));
+    let roster = class.roster.as_ref().filter(|_| class.shard.is_none());
+    let filled = roster
+        .map(|to| format!("your roster, with marks out of {} in `{}`", to.maximum, to.column));
+    let upload = filled.as_deref().map(|filled| (UPLOAD, filled));
     let files =
         [(INDEX, "the report; start here"), (GRADES, "the marks")].into_iter().chain(upload);
     let folders = [("feedback/", "a page to hand to each student"), ("sources/", "their sources")];

@@ -38,16 +38,12 @@ function letterOf(student, { problem, case: position }) {
   return student.problems[problem][1][position]?.trim() || null;
 }
 
-function notesOf(student) {
-  return student.status === "judged" ? student.flags : [student.status, ...student.flags];
-}
-
 // What a column holds for a student; null where it is empty.
 function valueOf(student, column) {
   switch (column.sort) {
     case "case": return letterOf(student, column);
     case "problem": return student.problems[column.problem][0];
-    case "status": return notesOf(student).join(" ") || null;
+    case "flags": return student.flags.join(" ") || null;
     default: return student[column.sort];
   }
 }
@@ -62,8 +58,11 @@ function cell(student, column) {
     case "index":
       td.append(element("span", "quiet", student.id));
       break;
-    case "status":
-      td.append(...notesOf(student).map((note) => element("span", `badge s-${note}`, note)));
+    case "score":
+      td.append(value ?? element("span", `badge s-${student.status}`, student.status));
+      break;
+    case "flags":
+      td.append(...student.flags.map((flag) => element("span", "badge", flag)));
       break;
     case "case":
       if (value) {
@@ -163,6 +162,7 @@ byId("search").addEventListener("input", refresh);
 byId("show").addEventListener("change", refresh);
 new IntersectionObserver(([more]) => more.isIntersecting && showMore()).observe(byId("more"));
 
+byId("students").style.setProperty("--cases", document.querySelectorAll("th.case").length || 1);
 for (const [letter, words] of Object.entries(VERDICTS)) {
   byId("legend").append(element("span", `badge v-${letter}`, letter === "A" ? "·" : letter), words);
 }
