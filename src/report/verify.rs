@@ -30,7 +30,7 @@ pub(crate) struct Document<'a> {
 pub(crate) fn page(found: &Verification) -> Page {
     let mut page = Page::default();
     let title = if found.title == found.problem { "" } else { &found.title };
-    page.item(0, Span::new(Tone::Strong, &found.problem), title);
+    page.paragraph(0, Tone::Strong, format!("{} {title}", found.problem).trim_end());
     if !found.results.is_empty() {
         table(&mut page, found);
         key(page.gap(), found);
@@ -66,9 +66,9 @@ fn outcome(passed: bool) -> Span {
 /// A row for each program under its folder, and a mark for each case.
 fn table(page: &mut Page, found: &Verification) {
     let numbers = (1..=found.cases.len()).step_by(MARKS_PER_GROUP).take(GROUPS_PER_LINE);
-    let ruler: String = numbers.map(|first| format!("{first:<0$} ", MARKS_PER_GROUP)).collect();
-    let heading = format!("{:NAME_COLUMNS$}{:>15}  ", "", "slowest");
-    page.line(INDENT, [Span::new(Tone::Faint, format!("{heading}{ruler}"))]);
+    let ruler: String = numbers.map(|first| format!(" {first:<MARKS_PER_GROUP$}")).collect();
+    let heading = format!("{:NAME_COLUMNS$}{:>15} ", "", "slowest");
+    page.line(INDENT, [Span::new(Tone::Faint, format!("{heading}{}", ruler.trim_end()))]);
     let mut last_folder = "";
     for row in &found.results {
         let name = &row.result.candidate;
@@ -87,19 +87,19 @@ fn table(page: &mut Page, found: &Verification) {
     }
 }
 
-fn row_start(row: &Row, label: &str) -> [Span; 4] {
+fn row_start(row: &Row, label: &str) -> Vec<Span> {
     let label = text::clip(label, NAME_COLUMNS);
     let padding = " ".repeat(NAME_COLUMNS.saturating_sub(label.width()));
-    let slowest = row.result.cases.iter().map(CaseResult::cpu_time).max();
-    let slowest = slowest.map(|time| format!("{} ms", time.as_millis())).unwrap_or_default();
     // Here a wrong answer can be good news, so colour follows the expectation.
     let (tone, flag) = if row.passed { (Tone::Good, ' ') } else { (Tone::Bad, '!') };
-    [
-        Span::plain(label),
-        Span::plain(padding),
-        Span::new(tone, format!(" {flag}{:3}", row.result.verdict)),
-        Span::new(Tone::Faint, format!("{slowest:>10}  ")),
-    ]
+    let verdict = row.result.verdict;
+    let mut spans =
+        vec![Span::plain(label + &padding), Span::new(tone, format!(" {flag}{verdict}"))];
+    if let Some(slowest) = row.result.cases.iter().map(CaseResult::cpu_time).max() {
+        let width = 10 - verdict.code().len();
+        spans.push(Span::new(Tone::Faint, format!("{:width$} ms ", slowest.as_millis())));
+    }
+    spans
 }
 
 /// The lines of a program's marks. There are none if it did not compile.
@@ -113,8 +113,8 @@ fn marks(row: &Row, cases: &[String]) -> Vec<Vec<Span>> {
         let mut spans = Vec::new();
         for group in line.chunks(MARKS_PER_GROUP) {
             let verdicts = group.iter().map(|name| judged.next_if(|case| case.name == *name));
-            spans.extend(verdicts.map(|case| mark(case.map(CaseResult::verdict))));
             spans.push(Span::plain(" "));
+            spans.extend(verdicts.map(|case| mark(case.map(CaseResult::verdict))));
         }
         lines.push(spans);
     }
@@ -170,21 +170,23 @@ fn failures(page: &mut Page, failures: &[Failure]) {
     }
 }
 
+/// What was checked, and then what is amiss.
 fn tally(found: &Verification) -> String {
+    let list = |counted: &[(usize, &str)]| {
+        let present = counted.iter().filter(|&&(count, _)| count > 0);
+        present.map(|&(count, noun)| text::count(count, noun)).collect::<Vec<_>>().join(", ")
+    };
     let snapshots = found.results.iter().filter(|row| row.snapshot).count();
-    let counted = [
-        (found.failures.len(), "failure"),
-        (found.cases.len(), "case"),
-        (found.results.len(), "program"),
-        (snapshots, "snapshot"),
-        (found.warnings.len(), "warning"),
+    let (cases, programs) = (found.cases.len(), found.results.len());
+    let mut parts = vec![
+        list(&[(cases, "case"), (programs, "program"), (snapshots, "snapshot")]),
+        list(&[(found.failures.len(), "failure"), (found.warnings.len(), "warning")]),
     ];
-    let counted = counted.into_iter().filter(|&(count, _)| count > 0);
-    let mut parts: Vec<_> = counted.map(|(count, noun)| text::count(count, noun)).collect();
     if !found.skipped.is_empty() {
         parts.push(format!("{} skipped", found.skipped.len()));
     }
-    parts.join(", ")
+    parts.retain(|part| !part.is_empty());
+    parts.join("; ")
 }
 
 /// A test for the cases, one for each program, and one for each thing that was skipped.

@@ -18,7 +18,7 @@ pub(crate) use candidates::{is_deterministic, rename, submission_at};
 pub(crate) use diff::diff;
 pub(crate) use record::Snapshot;
 pub(crate) use store::{Store, Stored};
-pub(crate) use take::take;
+pub(crate) use take::{judge_error, take};
 
 use crate::engine::Build;
 use crate::judge::Judge;
@@ -131,9 +131,9 @@ impl Reviewer<'_> {
         let stored = self.store.read(&source.name)?;
         let review = |status, message| Review::new(self.store, &source.name, status, message);
         let (result, snapshot) = take(self.judge, source, build)?;
-        let Some(snapshot) = snapshot else {
-            return Ok((review(State::JudgeError, Some(result.message)), None));
-        };
+        if let Some(message) = judge_error(&result) {
+            return Ok((review(State::JudgeError, Some(message)), None));
+        }
         let mut review = match stored {
             Stored::Missing => {
                 Review { diff: diff(None, &snapshot), ..review(State::Missing, None) }
@@ -154,7 +154,7 @@ impl Reviewer<'_> {
     fn rerun(&self, new: &Unconfirmed) -> Result<Result<Snapshot, String>> {
         await_new_second(new.finished);
         let (result, snapshot) = take(self.judge, new.source, new.build)?;
-        Ok(snapshot.ok_or(result.message))
+        Ok(judge_error(&result).map_or(Ok(snapshot), Err))
     }
 
     fn settle(

@@ -6,17 +6,17 @@ use crate::judge::{Judge, Options, Trial};
 use crate::model::{CandidateResult, Result, Source, Verdict};
 use crate::problem::{Case, Checking, Problem};
 
-/// Judges every case, each a step of the current stage. A judge error leaves no snapshot.
+/// Judges every case, each a step of the current stage. The snapshot means nothing after a
+/// [`judge_error`].
 pub(crate) fn take(
     judge: &Judge,
     source: &Source,
     build: &Build,
-) -> Result<(CandidateResult, Option<Snapshot>)> {
+) -> Result<(CandidateResult, Snapshot)> {
     let (engine, problem) = (judge.engine(), judge.problem());
     let Build::Ready(program) = build else {
         engine.events().advance(problem.cases.len());
-        let snapshot = matches!(build, Build::Failed(_)).then_some(Snapshot::CompileError);
-        return Ok((judge.candidate(source, &Options::default())?, snapshot));
+        return Ok((judge.candidate(source, &Options::default())?, Snapshot::CompileError));
     };
     let judged = engine.parallel(&problem.cases, |case| {
         let trial = judge.trial(program, case)?;
@@ -25,9 +25,18 @@ pub(crate) fn take(
         Ok((Entry { case: case.name.clone(), verdict: trial.result.verdict, output }, trial.result))
     })?;
     let (entries, cases) = judged.into_iter().unzip();
-    let result = judge.conclude(source, cases);
-    let snapshot = result.score.is_some().then_some(Snapshot::Cases(entries));
-    Ok((result, snapshot))
+    Ok((judge.conclude(source, cases), Snapshot::Cases(entries)))
+}
+
+/// What went wrong if the judge failed, even on a case after the one that decides the verdict.
+pub(crate) fn judge_error(result: &CandidateResult) -> Option<String> {
+    match result.cases.iter().find(|case| case.verdict == Verdict::JudgeError) {
+        Some(case) => Some(format!("judge error on {}: {}", case.name, case.message)),
+        None if result.verdict == Verdict::JudgeError => {
+            Some(format!("judge error: {}", result.message))
+        }
+        None => None,
+    }
 }
 
 fn output(problem: &Problem, case: &Case, Trial { result, run }: &Trial) -> Result<Output> {

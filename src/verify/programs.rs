@@ -93,17 +93,18 @@ fn programs(problem: &Problem) -> Vec<Submission> {
 impl Entrant<'_> {
     fn perform(&self, judge: &Judge, options: Options, is_on_record: bool) -> Result<Performance> {
         let (result, snapshot) = match &self.build {
-            // Rules and groups speak of every case.
-            Build::Ready(program)
-                if !(is_on_record || options.all)
-                    && self.expectation.rules.is_empty()
-                    && judge.problem().scoring.is_none() =>
-            {
-                (judge.conclude(self.source, until_timeout(judge, program)?), None)
+            Build::Ready(program) if !is_on_record => {
+                // Rules and groups speak of every case.
+                let needs_all =
+                    !self.expectation.rules.is_empty() || judge.problem().scoring.is_some();
+                let cases = run_cases(judge, program, options.all || needs_all)?;
+                (judge.conclude(self.source, cases), None)
             }
-            build => snapshot::take(judge, self.source, build)?,
+            build => {
+                let (result, snapshot) = snapshot::take(judge, self.source, build)?;
+                (result, is_on_record.then_some(snapshot))
+            }
         };
-        let snapshot = snapshot.filter(|_| is_on_record);
         let thin_margin = match &self.build {
             Build::Ready(program) => margin::warning(judge, program, self.expectation, &result)?,
             _ => None,
@@ -112,34 +113,40 @@ impl Entrant<'_> {
     }
 
     fn failure(&self, result: &CandidateResult) -> Option<Failure> {
-        let failure = |kind, message| Failure::new(kind, &result.candidate, message);
-        if let Some(case) = result.cases.iter().find(|case| case.verdict == Verdict::JudgeError) {
-            let message = format!("judge error on {}: {}", case.name, case.message);
-            return Some(failure(FailureKind::JudgeError, message));
+        let name = &result.candidate;
+        if let Some(message) = snapshot::judge_error(result) {
+            return Some(Failure::new(FailureKind::JudgeError, name, message));
         }
-        if result.verdict == Verdict::JudgeError {
-            return Some(failure(
-                FailureKind::JudgeError,
-                format!("judge error: {}", result.message),
-            ));
+        let mut message = self.expectation.mismatch(result)?;
+        if let Some(case) = result.first_failure()
+            && !self.expectation.verdicts.contains(&result.verdict)
+        {
+            message += &format!(": {}", case.message);
         }
-        let mismatch = self.expectation.mismatch(result)?;
-        let why =
-            result.first_failure().filter(|_| !self.expectation.verdicts.contains(&result.verdict));
-        let message = why.map_or(mismatch.clone(), |case| format!("{mismatch}: {}", case.message));
-        Some(failure(FailureKind::Verdict, message).with_detail(result.compile_log.as_deref()))
+        let fix = if result.verdict.is_accepted() {
+            "add a case that catches it, or file it under accepted"
+        } else {
+            "mend the program or the case, or file a submission under the verdict that it gets"
+        };
+        let failure = Failure::new(FailureKind::Verdict, name, message);
+        Some(Failure {
+            fix: Some(fix.into()),
+            ..failure.with_detail(result.compile_log.as_deref())
+        })
     }
 }
 
-/// Judges cases up to the first timeout. Other failures cost little, and fill the table.
-fn until_timeout(judge: &Judge, program: &Program) -> Result<Vec<CaseResult>> {
+/// Stops at the first timeout unless `all` is set. Other failures cost little, and fill the table.
+fn run_cases(judge: &Judge, program: &Program, all: bool) -> Result<Vec<CaseResult>> {
     let engine = judge.engine();
     let first_timeout = AtomicUsize::new(usize::MAX);
     let numbered: Vec<_> = judge.problem().cases.iter().enumerate().collect();
     let judged = engine.parallel(&numbered, |&(index, case)| {
         let is_wanted = index < first_timeout.load(Relaxed);
         let result = is_wanted.then(|| judge.trial(program, case)).transpose()?.map(|t| t.result);
-        if result.as_ref().is_some_and(|result| result.verdict == Verdict::TimeLimitExceeded) {
+        if !all
+            && result.as_ref().is_some_and(|result| result.verdict == Verdict::TimeLimitExceeded)
+        {
             first_timeout.fetch_min(index, Relaxed);
         }
         engine.events().advance(1);

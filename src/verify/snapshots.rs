@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::outcome::{Failure, FailureKind, Verification, WarningKind};
 use crate::model::Result;
 use crate::problem::Problem;
+use crate::problem::native::PROBLEMS;
 use crate::snapshot::{self, Snapshot, Store, Stored};
 use crate::text;
 
@@ -65,7 +66,10 @@ impl<'a> Records<'a> {
                 Failure { detail, ..Failure::new(FailureKind::Snapshot, name, message) }
             }
         };
-        Some(Failure { fix: Some(format!("if it is right now, {}", self.advice())), ..failure })
+        Some(Failure {
+            fix: Some(format!("if the new behaviour is right, {}", self.advice())),
+            ..failure
+        })
     }
 
     pub fn warn_of_gaps(&self, found: &mut Verification) {
@@ -90,8 +94,13 @@ impl<'a> Records<'a> {
     }
 
     fn advice(&self) -> String {
-        let problem = shlex::try_quote(&self.problem.name).unwrap_or_default();
-        format!("run `kibitzer snapshot {problem} --accept`")
+        let Problem { name, root, .. } = self.problem;
+        let is_in_workspace = root.parent().is_some_and(|folder| folder.ends_with(PROBLEMS));
+        let problem = if is_in_workspace { name.into() } else { root.to_string_lossy() };
+        format!(
+            "run `kibitzer snapshot {} --accept`",
+            shlex::try_quote(&problem).unwrap_or_default()
+        )
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{self, Folder, installed, json, kibitzer, repository};
+use crate::support::{Folder, installed, json, kibitzer, repository};
 
 /// Judges a bundled submission to 1915 with one constant changed.
 fn verdict_with(submission: &str, old: &str, new: &str) -> String {
@@ -54,7 +54,11 @@ fn the_bundled_problems_pass_verify() {
         for warning in problem["warnings"].as_array().unwrap() {
             assert_eq!(warning["kind"], "time-margin", "{warning}");
         }
-        assert_eq!(problem["skipped"], serde_json::json!([]), "{}", support::stderr(&verified));
+        for skipped in problem["skipped"].as_array().unwrap() {
+            let lacks =
+                |ending, program| skipped.to_string().contains(ending) && !installed(program);
+            assert!(lacks(".java:", "javac") || lacks(".py:", "python3"), "{skipped}");
+        }
     }
     verified.success();
 }

@@ -46,10 +46,42 @@ fn the_table_has_a_row_for_each_program_and_a_mark_for_each_case() {
         .write("problems/twice/submissions/rejected/typo.c", "int main( {");
     let passed = folder.run("verify").success().stderr("");
     insta::with_settings!({filters => [(r" +\d+ ms", " [time]")]}, {
-        insta::assert_snapshot!(stdout(&passed), @"");
+        insta::assert_snapshot!(stdout(&passed), @r"
+        twice Twice
+                                                slowest  1
+          solution.c                      AC [time]  ...
+          accepted/
+            right.c                       AC [time]  ...
+          wrong_answer/
+            square.c                      WA [time]  .WW
+          time_limit_exceeded/
+            slow.c                        TLE [time]  .T-
+          rejected/
+            typo.c                        CE
+
+          marks: `.` passed, `-` not run, else the verdict's first letter
+          cases: 1=sample/1, 2=secret/five, 3=secret/nine
+
+          passed: 3 cases, 5 programs
+        ");
     });
     let every_case = verified(&folder, "twice --all", 0);
     assert_eq!(each(&every_case["results"][3]["cases"], "verdict"), ["AC", "TLE", "AC"]);
+}
+
+#[test]
+fn many_cases_and_long_names_fit_80_columns() {
+    let folder = Folder::new();
+    write_package(&folder);
+    for number in 1..=60 {
+        folder.write(&format!("pkg/data/secret/{number}.in"), "3\n");
+        folder.write(&format!("pkg/data/secret/{number}.ans"), "6\n");
+    }
+    let long = format!("pkg/submissions/accepted/{}.c", "long".repeat(20));
+    let table = stdout(&folder.write(&long, printing("2 * n")).run("verify pkg").success());
+    assert!(table.lines().all(|line| line.chars().count() <= 80), "{table}");
+    assert!(table.contains("1=sample/1, 2-62=secret/*"), "{table}");
+    assert_eq!(table.matches('W').count(), 1 + 61, "{table}");
 }
 
 #[test]
