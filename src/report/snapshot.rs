@@ -4,12 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Page, Span, Tone};
+use super::{Page, Span, Tone, WIDTH};
 use crate::model::Isolation;
 use crate::snapshot::{Review, State};
 use crate::text;
 
-const WIDTH: usize = 80;
 const INDENT: usize = 4;
 const DIFF_LINES: usize = 100;
 
