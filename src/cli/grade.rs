@@ -7,7 +7,7 @@ use super::{Context, Status};
 use crate::grade::{
     self, Layout, Marks, OutFolder, Pattern, Pick, Plan, ScoreBy, Settings, Shard, Standing,
 };
-use crate::model::Result;
+use crate::model::{Result, TimeSpan};
 use crate::problem::Problem;
 use crate::report;
 
@@ -44,6 +44,12 @@ pub(super) struct Args {
     /// By the problem's own rules, or by the share of cases passed
     #[arg(long, value_enum, default_value_t, value_name = "RULE")]
     score_by: ScoreBy,
+    /// Say in the feedback why each failing program fails, and group the class by cause
+    #[arg(long)]
+    explain: bool,
+    /// How long --explain searches for a failing input, for each program
+    #[arg(long, value_name = "TIME", default_value = "10s", requires = "explain")]
+    budget: TimeSpan,
     /// Show secret cases in the students' feedback
     #[arg(long)]
     reveal_secret: bool,
@@ -88,7 +94,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
         settings: Settings {
             score_by: args.score_by,
             reveal_secret: args.reveal_secret,
-            explain: false,
+            explain: args.explain.then_some(args.budget),
             grade_column: args.grade_column,
         },
         shard: args.shard,

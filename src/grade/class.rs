@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::names::slug;
 use super::roster::Destination;
 use super::{Change, Layout, Shard};
+use crate::explain::Finding;
 use crate::files;
 use crate::model::{
-    ByteSize, CandidateResult, Digest, Error, Isolation, Limits, Result, Score, SourceFile,
+    ByteSize, CandidateResult, Digest, Error, Isolation, Result, Score, SourceFile, TimeSpan,
 };
 
 pub(crate) const RESULTS: &str = "results.json";
@@ -45,7 +46,8 @@ pub(crate) struct Class {
 pub(crate) struct Settings {
     pub score_by: ScoreBy,
     pub reveal_secret: bool,
-    pub explain: bool,
+    /// The budget for each program, if failures are explained.
+    pub explain: Option<TimeSpan>,
     pub grade_column: Option<String>,
 }
 
@@ -67,7 +69,7 @@ pub(crate) struct GradedProblem {
     pub title: String,
     pub weight: f64,
     pub digest: Digest,
-    pub limits: Limits,
+
     pub cases: Vec<GradedCase>,
 }
 
@@ -147,6 +149,7 @@ pub(crate) struct Attempt {
     pub problem: String,
     #[serde(flatten)]
     pub result: CandidateResult,
+    pub findings: Vec<Finding>,
     /// Whether the result is from an earlier run.
     pub cached: bool,
     /// The same for sources that differ only in their names, encodings and line ends.
@@ -155,10 +158,10 @@ pub(crate) struct Attempt {
     pub files: Vec<SourceFile>,
 }
 
-impl Attempt {
+impl CandidateResult {
     /// How many cases it passed.
-    pub fn passed(&self) -> usize {
-        self.result.cases.iter().filter(|case| case.verdict.is_accepted()).count()
+    pub(crate) fn passed(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict.is_accepted()).count()
     }
 }
 

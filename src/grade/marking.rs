@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Plan;
 use super::class::{Attempt, ScoreBy};
 use super::names::split_extension;
+use super::{Plan, findings};
 use crate::judge::{Judge, Options};
 use crate::model::{
     CandidateResult, Digest, Error, Fault, Result, Score, Source, SourceFile, Verdict,
@@ -22,46 +22,59 @@ const OPTIONS: Options = Options { all: true, sanitize: false };
 const STAND_IN: &str = "handed_in_file";
 
 /// A program that one or more students handed in.
-struct Job {
-    source: Source,
-    fingerprint: Digest,
-    cached: Option<CandidateResult>,
+pub(super) struct Job {
+    pub source: Source,
+    pub fingerprint: Digest,
+    pub cached: Option<CandidateResult>,
 }
 
 /// One attempt for each of `sources`, on the judge's problem.
 pub(super) fn mark(judge: &Judge<'_>, sources: &[&Source], plan: &Plan) -> Result<Vec<Attempt>> {
-    let mut jobs = Vec::new();
+    let (jobs, job_of) = distinct(judge, sources, plan.fresh)?;
+    let results = judge_all(judge, &jobs)?;
+    let findings = match plan.settings.explain {
+        Some(budget) => {
+            let judged: Vec<_> = jobs.iter().zip(&results).collect();
+            findings::explain(judge, &judged, budget, &plan.settings)?
+        }
+        None => vec![Vec::new(); jobs.len()],
+    };
+    let attempt = |(source, index): (&&Source, usize)| {
+        let job = &jobs[index];
+        let mut result = renamed(&results[index], &job.source, source)?;
+        result.source_digest = source.digest();
+        if plan.settings.score_by == ScoreBy::Cases {
+            let share = result.passed() as f64 / judge.problem().cases.len().max(1) as f64;
+            result.score = result.score.map(|_| Score::new(100.0 * share));
+        }
+        Ok(Attempt {
+            problem: judge.problem().name.clone(),
+            result,
+            findings: renamed(&findings[index], &job.source, source)?,
+            cached: job.cached.is_some(),
+            content_digest: content_digest(source),
+            files: source.files.clone(),
+        })
+    };
+    sources.iter().zip(job_of).map(attempt).collect()
+}
+
+/// A job for each distinct program, and the index of each source's job.
+fn distinct(judge: &Judge<'_>, sources: &[&Source], fresh: bool) -> Result<(Vec<Job>, Vec<usize>)> {
+    let cache = (!fresh).then(|| judge.engine().cache());
+    let (mut jobs, mut job_of) = (Vec::new(), Vec::new());
     let mut known = HashMap::new();
-    let mut job_of = Vec::new();
     for source in sources {
         let source = anonymous(source, judge);
         let index = *known.entry(source.digest()).or_insert(jobs.len());
         if index == jobs.len() {
             let fingerprint = judge.fingerprint(&source, &OPTIONS)?;
-            let cache = Some(judge.engine().cache()).filter(|_| !plan.fresh);
             let cached = cache.and_then(|cache| cache.get(RESULTS, fingerprint));
             jobs.push(Job { source, fingerprint, cached });
         }
         job_of.push(index);
     }
-    let results = judge_all(judge, &jobs)?;
-    let attempt = |(source, index): (&&Source, usize)| {
-        let job = &jobs[index];
-        let result = renamed(&results[index], &job.source, source)?;
-        let mut attempt = Attempt {
-            problem: judge.problem().name.clone(),
-            result: CandidateResult { source_digest: source.digest(), ..result },
-            cached: job.cached.is_some(),
-            content_digest: content_digest(source),
-            files: source.files.clone(),
-        };
-        if plan.settings.score_by == ScoreBy::Cases {
-            let share = attempt.passed() as f64 / judge.problem().cases.len().max(1) as f64;
-            attempt.result.score = attempt.result.score.map(|_| Score::new(100.0 * share));
-        }
-        Ok(attempt)
-    };
-    sources.iter().zip(job_of).map(attempt).collect()
+    Ok((jobs, job_of))
 }
 
 fn judge_all(judge: &Judge<'_>, jobs: &[Job]) -> Result<Vec<CandidateResult>> {

@@ -5,6 +5,7 @@
 
 mod changes;
 mod class;
+mod findings;
 mod folder;
 mod intake;
 mod marking;
@@ -140,13 +141,13 @@ fn targets(plan: &Plan) -> Result<Vec<Target>> {
 }
 
 fn graded(judge: &Judge<'_>, weight: f64) -> Result<GradedProblem> {
-    let Problem { name, title, limits, cases, .. } = judge.problem();
+    let Problem { name, title, cases, .. } = judge.problem();
     Ok(GradedProblem {
         name: name.clone(),
         title: title.clone(),
         weight,
         digest: judge.problem_digest()?,
-        limits: *limits,
+
         cases: cases
             .iter()
             .map(|c| GradedCase { name: c.name.clone(), sample: c.sample })

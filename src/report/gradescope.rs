@@ -43,8 +43,7 @@ fn summary(problem: &Problem, result: &CandidateResult) -> String {
         return "The judge failed. That says nothing about your work; please tell your teacher."
             .into();
     };
-    let passed = result.cases.iter().filter(|case| case.verdict.is_accepted()).count();
-    let (words, total) = (result.verdict.words(), problem.cases.len());
+    let (words, passed, total) = (result.verdict.words(), result.passed(), problem.cases.len());
     let mut parts = vec![format!("{words}: {passed} of {total} cases passed, {score} out of 100")];
     if result.verdict == Verdict::CompileError {
         let log = result.compile_log.as_ref().filter(|log| !log.is_empty());

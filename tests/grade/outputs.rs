@@ -9,6 +9,19 @@ use crate::{BROKEN, ECHO, GRADE, NARROW, RIGHT, marks, results, with_class};
 
 const SECRETS: [&str; 5] = ["7000000000", "14000000001", "86421357", "secret/huge", "secret/odd"];
 
+/// The problem `sum` again, for `generate` to answer.
+const MANIFEST: &str = r#"
+version = 1
+title = "Sum"
+limits = { time = "1s", memory = "64MiB" }
+judging = { bounds_checks = true }
+cases = [
+    { name = "sample/1", input = "1 2\n" },
+    { name = "secret/odd", input = "86421357 2\n" },
+    { name = "secret/zero", input = "0 0\n" },
+]
+"#;
+
 #[test]
 fn the_summary_accounts_for_everyone() {
     if !installed("gcc") {
@@ -55,6 +68,47 @@ fn feedback_shows_a_failed_sample_and_a_hint() {
     folder.run(GRADE).success();
     let page = folder.read("marks/feedback/ann.html");
     assert!(page.contains("Expected") && page.contains("with a backslash"), "{page}");
+}
+
+#[test]
+fn findings_reach_the_feedback_without_a_secret_and_group_the_class() {
+    if !installed("gcc") {
+        return;
+    }
+    // The first fails on most inputs. The second fails only on a secret one, which is also the
+    // smallest there is; the third crashes with a secret value as its index.
+    let folder = with_class(&[
+        ("ann.c", &RIGHT.replace("a + b", "a + b + (a > 5)")),
+        ("bob.c", &RIGHT.replace("a + b", "a + b + !(a | b)")),
+        (
+            "cat.c",
+            &RIGHT
+                .replace("printf", "static int t[9]; b += t[a % 999331 == 478891 ? a : 0]; printf"),
+        ),
+    ]);
+    std::fs::remove_dir_all(folder.join("sum")).unwrap();
+    let number = "INT(0, 9000000000)";
+    folder.write("sum/input.ctd", format!("{number} SPACE {number} NEWLINE EOF\n"));
+    folder.write("sum/solution.c", RIGHT).write("sum/problem.toml", MANIFEST);
+    folder.run("generate sum").success();
+    folder.run(&format!("{GRADE} --explain --budget 2s")).success();
+    let results = results(&folder, "marks");
+    let finding = |student: usize| &results["students"][student]["results"][0]["findings"][0];
+    assert_eq!(finding(0)["example"]["input"], "6 0\n");
+    assert_eq!((&finding(1)["secret"], &finding(1)["example"]), (&true.into(), &Value::Null));
+    assert_eq!(
+        (&finding(2)["kind"], &finding(2)["place"]["file"]),
+        (&"out-of-bounds".into(), &"cat.c".into())
+    );
+    assert!(folder.read("marks/feedback/ann.html").contains("6 0</pre>"));
+    for student in ["ann", "bob", "cat"] {
+        let page = folder.read(&format!("marks/feedback/{student}.html")).replace(',', "");
+        assert!(
+            SECRETS.iter().chain(&["0 0</pre>"]).all(|secret| !page.contains(secret)),
+            "{page}"
+        );
+    }
+    assert!(folder.read("marks/index.html").contains("It goes outside an array"));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What `grade` and `merge` write into the folder of marks, and what they print.
 
 mod html;
+mod listing;
 mod overview;
 mod spreadsheet;
 mod summary;

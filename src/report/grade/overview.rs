@@ -178,9 +178,11 @@ fn failures(class: &Class) -> Vec<Cluster> {
 
 /// Students by the kinds of fault that hints and findings name.
 fn causes(class: &Class) -> Vec<Cluster> {
-    let kinds =
-        |attempt: &Attempt| Vec::from_iter(attempt.result.hints.iter().map(|hint| hint.kind));
-    clusters(class, kinds, |kind| (None, format!("{kind:?}")))
+    let kinds = |attempt: &Attempt| {
+        let hinted = attempt.result.hints.iter().map(|hint| hint.kind);
+        Vec::from_iter(hinted.chain(attempt.findings.iter().map(|finding| finding.kind)))
+    };
+    clusters(class, kinds, |kind| (None, kind.title().to_owned()))
 }
 
 fn twins(class: &Class) -> Vec<Cluster> {

@@ -1,18 +1,15 @@
 //! One student's work as a page shows it. What a reader may not see is left out here, so no
 //! template can give it away.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use serde::Serialize;
 
+use super::listing::{Listing, listings};
+use crate::explain::Finding;
 use crate::grade::{Attempt, Class, GradedCase, GradedProblem, Standing, Student};
-use crate::model::{
-    ByteSize, CaseResult, Evidence, GroupResult, Hint, Limits, Score, SourceFile, SourceLine,
-    Verdict,
-};
-
-/// How much of a student's sources a page shows. All of them are in `sources/`.
-const MAX_LISTED: usize = 128 << 10;
+use crate::model::{ByteSize, CaseResult, Evidence, GroupResult, Hint, Limits, Score, Verdict};
+use crate::text;
 
 /// Who a page is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,8 +52,8 @@ struct Answer<'a> {
     groups: &'a [GroupResult],
     failure: Option<CaseView<'a>>,
     compile_log: Option<&'a str>,
-    hints: &'a [Hint],
-    findings: Vec<()>,
+    hints: Vec<&'a Hint>,
+    findings: Vec<FindingView<'a>>,
     listings: Vec<Listing<'a>>,
 }
 
@@ -76,13 +73,11 @@ struct Shown<'a> {
     evidence: Option<&'a Evidence>,
 }
 
-/// A source, in runs of lines that are marked or not.
 #[derive(Serialize)]
-struct Listing<'a> {
-    path: &'a str,
-    numbers: String,
-    runs: Vec<(bool, String)>,
-    is_cut: bool,
+struct FindingView<'a> {
+    finding: &'a Finding,
+    /// The example's input and outputs, each under its caption and cut to fit.
+    panels: Vec<(&'static str, String)>,
 }
 
 impl<'a> Work<'a> {
@@ -120,8 +115,16 @@ impl<'a> Answer<'a> {
         // A failure that can be shown helps more than an earlier one that cannot.
         let failure = failures().find(|case| case.shown.is_some()).or(failures().next()).cloned();
         let crash = failure.iter().filter_map(|case| case.shown.as_ref()?.evidence?.place.as_ref());
-        let places: Vec<_> =
-            crash.chain(result.hints.iter().filter_map(|hint| hint.place.as_ref())).collect();
+        let hinted = result.hints.iter().filter_map(|hint| hint.place.as_ref());
+        let found = attempt.findings.iter().filter_map(|finding| finding.place.as_ref());
+        let places: Vec<_> = crash.chain(hinted).chain(found).collect();
+        // A finding with no example says less than the hint does.
+        let is_found = |hint: &Hint| {
+            attempt
+                .findings
+                .iter()
+                .any(|f| !f.secret && f.kind == hint.kind && f.place == hint.place)
+        };
         let is_uncompiled = result.verdict == Verdict::CompileError;
         let weights: f64 = class.problems.iter().map(|problem| problem.weight).sum();
         cases.retain(|_| reader == Reader::Student);
@@ -131,7 +134,7 @@ impl<'a> Answer<'a> {
             verdict: result.verdict,
             words: result.verdict.words(),
             score: result.score,
-            passed: attempt.passed(),
+            passed: result.passed(),
             total: problem.cases.len(),
             limits: result.limits,
             compiler: result.compiler.as_deref(),
@@ -144,8 +147,8 @@ impl<'a> Answer<'a> {
                     .filter(|log| !log.is_empty())
                     .unwrap_or(&result.message)
             }),
-            hints: &result.hints,
-            findings: Vec::new(),
+            hints: result.hints.iter().filter(|hint| !is_found(hint)).collect(),
+            findings: attempt.findings.iter().map(FindingView::of).collect(),
             listings: listings(&attempt.files, &places),
             failure,
             cases,
@@ -180,36 +183,21 @@ fn case_views<'a>(
     cases.iter().filter_map(view).collect()
 }
 
-fn listings<'a>(files: &'a [SourceFile], places: &[&SourceLine]) -> Vec<Listing<'a>> {
-    let mut room = MAX_LISTED;
-    let listing = |file: &'a SourceFile| {
-        let marked: BTreeSet<_> =
-            places.iter().filter(|place| place.file == file.path).map(|place| place.line).collect();
-        let text = file.text();
-        let shown = &text[..text.floor_char_boundary(room)];
-        room -= shown.len();
-        let mut listing = Listing {
-            path: &file.path,
-            numbers: String::new(),
-            runs: Vec::new(),
-            is_cut: shown.len() < text.len(),
+impl<'a> FindingView<'a> {
+    fn of(finding: &'a Finding) -> Self {
+        const LINES: usize = 24;
+        const COLUMNS: usize = 200;
+        let parts = finding.example.iter().flat_map(|example| {
+            [
+                ("Input", Some(&example.input)),
+                ("Expected", example.expected.as_ref()),
+                ("Printed", example.actual.as_ref()),
+                ("Exchange with the judge", example.transcript.as_ref()),
+            ]
+        });
+        let panel = |(caption, part): (_, Option<&String>)| {
+            Some((caption, text::head(part?.as_bytes(), LINES, COLUMNS)))
         };
-        for (number, line) in (1..).zip(shown.lines()) {
-            listing.push(number, line, marked.contains(&number));
-        }
-        listing
-    };
-    files.iter().map(listing).collect()
-}
-
-impl Listing<'_> {
-    fn push(&mut self, number: usize, line: &str, is_marked: bool) {
-        self.numbers.extend([&number.to_string(), "\n"]);
-        // A browser would break the line at a stray carriage return, and misplace every number.
-        let line = line.replace('\r', "␍") + "\n";
-        match self.runs.last_mut() {
-            Some((marked, run)) if *marked == is_marked => run.push_str(&line),
-            _ => self.runs.push((is_marked, line)),
-        }
+        Self { finding, panels: parts.filter_map(panel).collect() }
     }
 }
