@@ -127,3 +127,38 @@ fn rung(step: usize) -> Recipe {
     }
     extreme(left)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn recipes(order: Order, steps: usize) -> Vec<Recipe> {
+        (0..steps).map(|step| recipe(order, step)).collect()
+    }
+
+    #[test]
+    fn small_first_climbs_to_the_largest_and_starts_again() {
+        let reaches: Vec<_> = recipes(Order::SmallFirst, 121).iter().map(|r| r.reach).collect();
+        assert!(reaches[..120].is_sorted());
+        assert_eq!(reaches[119..], [Recipe::LARGEST, 0]);
+    }
+
+    #[test]
+    fn both_ends_opens_with_every_extreme_and_the_smallest_input() {
+        let opening = recipes(Order::BothEnds, 24);
+        assert!((0..EXTREMES.len()).all(|nth| opening.contains(&extreme(nth))));
+        assert_eq!((opening[1].reach, opening[1].values), (0, Values::Minimum));
+    }
+
+    #[test]
+    fn a_generator_alone_gets_each_argument_list_with_new_seeds() {
+        let args = [["far", "300"], ["far", "8"]].map(|args| args.map(String::from).to_vec());
+        let stream = Stream::new(None, args.to_vec(), 1);
+        let plans = [0, 1, 2].map(|step| match stream.plan(Order::SmallFirst, step) {
+            Some(Plan::Generate { args, seed }) => (args[1].as_str(), seed),
+            _ => panic!("step {step} does not use the generator"),
+        });
+        assert_eq!(plans.map(|(size, _)| size), ["8", "300", "8"]);
+        assert_ne!(plans[0].1, plans[2].1);
+    }
+}

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::grammar::syntax::{Comparison, Expr, Kind, Name, Program, Site, Test, Variable};
+use crate::grammar::value::Operator;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Hint {
@@ -17,7 +18,7 @@ pub(crate) enum Hint {
 pub(super) fn hints(program: &Program, site: Site) -> Vec<Hint> {
     let Some(target) = program[site].kind.target() else { return Vec::new() };
     let mut changed = BTreeSet::from([target.name]);
-    let mut hints = Vec::new();
+    let mut hints = sorting(program, target);
     for (later, kind) in program.sites().skip(site.0 + 1) {
         let is_sibling = program[later].parent == program[site].parent;
         if let (Kind::Assert(test), true) = (kind, is_sibling) {
@@ -30,6 +31,30 @@ pub(super) fn hints(program: &Program, site: Site) -> Vec<Hint> {
         changed.extend(assigned);
     }
     hints
+}
+
+/// For an array that is asserted anywhere to be sorted, a comparison with the element before.
+fn sorting(program: &Program, target: &Variable) -> Vec<Hint> {
+    let [index] = target.indices.as_slice() else { return Vec::new() };
+    let moved = |index: &Expr, operator| {
+        Expr::Chain(index.clone().into(), vec![(operator, Expr::Constant(1.into()))])
+    };
+    let follows = |later: &Expr, earlier: &Expr| match (later, earlier) {
+        (Expr::Variable(a), Expr::Variable(b))
+            if a.name == target.name && b.name == target.name =>
+        {
+            matches!((&a.indices[..], &b.indices[..]), ([a], [b])
+                if *a == moved(b, Operator::Add) || *b == moved(a, Operator::Subtract))
+        }
+        _ => false,
+    };
+    let previous = Variable { name: target.name, indices: vec![moved(index, Operator::Subtract)] };
+    let orders = program.assertions().filter_map(|test| match test {
+        Test::Compare(left, order, right) if follows(left, right) => Some(*order),
+        Test::Compare(left, order, right) if follows(right, left) => Some(order.mirrored()),
+        _ => None,
+    });
+    orders.map(|order| Hint::Value(order, Expr::Variable(previous.clone()))).collect()
 }
 
 /// Whether `later` opens the other branch of the `IF` that `site` is in.

@@ -12,7 +12,7 @@ use flow::Flow;
 pub(super) use hints::Hint;
 pub(super) use scenario_loop::Ending;
 
-use super::syntax::{Field, Kind, Loop, Name, Program, Repeat, Site, Test};
+use super::syntax::{Comparison, Expr, Field, Kind, Loop, Name, Program, Repeat, Site, Test};
 
 /// What a field's value, a string's length or a `WHILE`'s number of rounds does to the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ pub(super) struct Analysis {
     hints: Vec<Vec<Hint>>,
     shaped_by: Vec<BTreeSet<Name>>,
     roles: Vec<Role>,
-    /// All of `shaped_by` together.
+    /// The variables that shape any command but their own.
     shaping: BTreeSet<Name>,
     /// Whether any command has [`Role::Scenarios`].
     has_scenarios: bool,
@@ -51,10 +51,13 @@ impl Analysis {
         let shaped_by: Vec<_> = (program.sites().zip(&hints))
             .map(|((_, kind), hints)| flow.closure(shaping_names(kind, hints)))
             .collect();
+        let shaping = program.sites().zip(&shaped_by).flat_map(|((_, kind), names)| {
+            names.iter().copied().filter(|name| !kind.assigned().contains(name))
+        });
         let mut analysis = Self {
             scenario_loop: scenario_loop::find(program, &flow),
             unique: asserted_unique(program),
-            shaping: shaped_by.iter().flatten().copied().collect(),
+            shaping: shaping.collect(),
             roles: Vec::new(),
             has_scenarios: false,
             flow,
@@ -111,7 +114,7 @@ impl Analysis {
                 Kind::Field(Field::ComputedRegex(_), _) => Role::Count,
                 Kind::Field(Field::Integer { .. }, _) if among(&counts) => Role::Count,
                 Kind::Field(Field::Integer { low, .. }, _)
-                    if among(&self.flow.closure(low.names())) =>
+                    if among(&self.flow.closure(floors(low, self.hints(site)))) =>
                 {
                     Role::Rising
                 }
@@ -121,7 +124,9 @@ impl Analysis {
         };
         let mut roles: Vec<_> = program.sites().map(role).collect();
         if let Some((site, ending)) = self.scenario_loop
-            && program.within(site).any(|(inner, _)| roles[inner.0] != Role::Value)
+            && program
+                .within(site)
+                .any(|(inner, _)| matches!(roles[inner.0], Role::Count | Role::Bound))
         {
             let counter = if let Ending::Count(count) = ending { count } else { site };
             roles[counter.0] = Role::Scenarios;
@@ -148,11 +153,18 @@ fn shaping_names(kind: &Kind, hints: &[Hint]) -> Vec<Name> {
 }
 
 fn asserted_unique(program: &Program) -> Vec<Vec<Name>> {
-    let tests = program.sites().flat_map(|(_, kind)| match kind {
-        Kind::Assert(test) => test.conjuncts(),
+    let groups = program.assertions().filter_map(|test| match test {
+        Test::Unique(names) => Some(names.clone()),
+        _ => None,
+    });
+    groups.collect()
+}
+
+/// The variables in the lower bounds of an integer, asserted ones included.
+fn floors(low: &Expr, hints: &[Hint]) -> Vec<Name> {
+    let asserted = hints.iter().flat_map(|hint| match hint {
+        Hint::Value(Comparison::Greater | Comparison::AtLeast, floor) => floor.names(),
         _ => Vec::new(),
     });
-    tests
-        .filter_map(|test| if let Test::Unique(names) = test { Some(names.clone()) } else { None })
-        .collect()
+    asserted.chain(low.names()).collect()
 }

@@ -159,6 +159,14 @@ impl Program {
         self.commands.iter().enumerate().map(|(site, command)| (Site(site), &command.kind))
     }
 
+    /// Every test that an `ASSERT` requires, alone or as one side of `&&`.
+    pub fn assertions(&self) -> impl Iterator<Item = &Test> {
+        self.sites().flat_map(|(_, kind)| match kind {
+            Kind::Assert(test) => test.conjuncts(),
+            _ => Vec::new(),
+        })
+    }
+
     /// The loops and `IF`s around a command, innermost first.
     pub fn around(&self, site: Site) -> impl Iterator<Item = Site> {
         std::iter::successors(self[site].parent, |&outer| self[outer].parent)

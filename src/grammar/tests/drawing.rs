@@ -5,7 +5,7 @@ use crate::grammar::{Recipe, Rng, Shape, Size, Values};
 use crate::model::Digest;
 
 /// Grammars with conditions that chance alone would seldom meet.
-const AWKWARD: [&str; 14] = [
+const AWKWARD: [&str; 15] = [
     BOARDS,
     "INT(1, 200, n) NEWLINE REPI(i, n, SPACE) INT(1, n, p[i]) END ASSERT(UNIQUE(p))",
     "INT(2, 15, n) SPACE INT(1, 999, m) ASSERT(m <= n * (n - 1) / 2)
@@ -26,6 +26,7 @@ const AWKWARD: [&str; 14] = [
     "INT(-10^30, 10^30, a) SPACE INT(0, 9, b) SPACE INT(-10^31, 10^31, c) ASSERT(a + b == c)",
     "INT(1, 99, n) SET(last = 0) REP(n) SPACE INT(last + 1, 150, x) SET(last = x) END",
     "INT(1, 99, n) SPACE INT(1, 99, k) ASSERT(n % 7 == 3 && k != n) REP(n) SPACE END",
+    "INT(1, 99, n) REPI(i, n) SPACE INT(1, 10^9, a[i]) END REPI(i, n - 1) ASSERT(a[i] < a[i + 1]) END",
 ];
 
 fn drawn(text: &str, seed: u64, recipe: impl Into<Recipe>) -> String {
@@ -46,7 +47,7 @@ fn a_seed_gives_the_same_bytes_for_ever() {
     let inputs = AWKWARD
         .map(|text| [Size::Small, Size::Medium, Size::Large].map(|size| drawn(text, 7, size)));
     let digest = Digest::of(inputs.as_flattened().concat());
-    insta::assert_snapshot!(format!("{digest:.16}"), @"882e4878ea5d62f9");
+    insta::assert_snapshot!(format!("{digest:.16}"), @"61b8a2a97aac1e9c");
 }
 
 #[test]
@@ -76,6 +77,14 @@ fn the_largest_inputs_reach_the_bounds() {
     assert_eq!(largest(BOARDS, Shape::Many, Values::Random)[0], 500);
     assert_eq!(largest(AWKWARD[1], Shape::Full, Values::Random)[0], 200);
     assert_eq!(largest(AWKWARD[2], Shape::Full, Values::Random)[..2], [15, 105]);
+}
+
+#[test]
+fn a_list_that_must_be_sorted_is_long_and_spread_out() {
+    let sorted = largest(AWKWARD[14], Shape::Full, Values::Random);
+    assert_eq!(sorted[0], 99);
+    assert!((300_000_000..700_000_000).contains(&sorted[50]), "{sorted:?}");
+    assert_eq!(largest(AWKWARD[14], Shape::Full, Values::Maximum)[99], 1_000_000_000);
 }
 
 #[test]

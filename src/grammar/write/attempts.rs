@@ -81,12 +81,14 @@ impl Lesson<'_, '_> {
             matches!(&self.program[stop.site].kind, Kind::Assert(test) if is_limit(test));
         let suspects = self.chooser.analysis.flow.suspects(self.program, stop.site);
         let tightened = match stop.cause {
-            Cause::TooLong => self.shorten(loops) || self.halve(&[stop.site].into(), |_| true),
+            Cause::TooLong => {
+                self.shorten(loops) || self.tighten(&[stop.site].into(), |_| true, 1, 2)
+            }
             // Values give way before sizes, so that a large input stays large.
             _ if over_limit => {
-                self.halve(&suspects, |role| role == Role::Value)
+                self.lower_values(&suspects)
                     || self.shorten(loops)
-                    || self.halve(&suspects, |_| true)
+                    || self.tighten(&suspects, |_| true, 1, 2)
             }
             _ => self.shorten(loops),
         };
@@ -108,8 +110,8 @@ impl Lesson<'_, '_> {
     }
 
     /// Cuts harder as attempts go by, since values may be too large by many powers of ten.
-    fn halve(&mut self, sites: &BTreeSet<Site>, wanted: fn(Role) -> bool) -> bool {
-        self.tighten(sites, wanted, 1, 2 << (self.attempt / 4).min(3))
+    fn lower_values(&mut self, sites: &BTreeSet<Site>) -> bool {
+        self.tighten(sites, |role| role == Role::Value, 1, 2 << (self.attempt / 4).min(3))
     }
 
     /// Caps one of the sites at a fraction of what it reached, if any has room to fall.

@@ -53,14 +53,11 @@ impl<'g> Chooser<'g> {
     ) -> Integer {
         let role = self.analysis.role(site);
         let (aim, reach) = self.plan(role);
-        let mut range = range.clone();
-        if role == Role::Rising && aim == Aim::Uniform {
-            // Uniform steps would be at the upper bound after a few rounds, and stay there.
-            let share = (range.end() - range.start()).divide(&rounds_left.div_ceil(2).into());
-            if let Some((step, _)) = share {
-                range = range.start().clone()..=range.start() + &step;
-            }
-        }
+        let mut range = if role == Role::Rising {
+            leaving_room(range, aim, rounds_left)
+        } else {
+            range.clone()
+        };
         let reach = (reach != Recipe::LARGEST).then(|| reach.into());
         for limit in [&reach, &self.caps[site.0]].into_iter().flatten() {
             range = aim::near_simplest(&range, limit);
@@ -122,7 +119,7 @@ impl<'g> Chooser<'g> {
     }
 
     fn option(&mut self, choice: Choice, options: usize) -> usize {
-        if self.loose || choice == Choice::Layout {
+        if self.loose || choice == Choice::Layout || self.recipe.values == Values::Random {
             return self.rng.index(options);
         }
         self.position += 1;
@@ -131,4 +128,17 @@ impl<'g> Chooser<'g> {
         let options = if reach == Recipe::LARGEST { options } else { options.min(2) };
         aim.pick(&(Integer::ZERO..=options.saturating_sub(1).into()), &mut self.rng).as_count()
     }
+}
+
+/// The part of a range that the next number of a sorted list may take, so that the rest still fit.
+fn leaving_room(
+    range: &RangeInclusive<Integer>,
+    aim: Aim,
+    rounds_left: usize,
+) -> RangeInclusive<Integer> {
+    let spare = &(range.end() - range.start()) - &rounds_left.saturating_sub(1).into();
+    // Uniform steps would be at the upper bound after a few rounds, and stay there.
+    let steps = if aim == Aim::Uniform { rounds_left.div_ceil(2) } else { 1 };
+    let step = spare.divide(&steps.into()).map_or(spare, |(step, _)| step);
+    range.start().clone()..=range.start() + &step.max(Integer::ZERO)
 }
