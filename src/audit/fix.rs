@@ -13,20 +13,13 @@ use super::outcome::Fix;
 use super::plan::Job;
 use super::search::{Depth, Searcher};
 use super::specimen::{Solution, Specimen};
-use super::{Operator, cover};
+use super::cover;
 use crate::engine::Engine;
 use crate::generate;
 use crate::model::Result;
 use crate::problem::{Case, Problem};
 
 const MOST_ROUNDS: usize = 8;
-
-/// An input that could become a case.
-struct Proposal {
-    input: Vec<u8>,
-    /// The kind of mistake that it was found for, which gives it its name.
-    operator: Operator,
-}
 
 pub(super) struct Fixer<'a> {
     pub engine: &'a Engine,
@@ -38,10 +31,9 @@ pub(super) struct Fixer<'a> {
 }
 
 /// The mutants that have to be killed, and the inputs that could do it.
-#[derive(Default)]
 struct Gaps<'j> {
     targets: Vec<Specimen<'j>>,
-    proposals: Vec<Proposal>,
+    inputs: Vec<Vec<u8>>,
 }
 
 impl Fixer<'_> {
@@ -53,7 +45,9 @@ impl Fixer<'_> {
         let moves = audited.iter().filter(|it| !it.has_gap() && it.threshold.is_some());
         let jobs: Vec<_> =
             audited.iter().filter(|it| it.has_gap()).chain(moves).map(|it| it.job).collect();
-        let (mut gaps, mut chosen) = (Gaps::default(), Vec::new());
+        // An extreme input often closes several gaps, though it was not the first to show any.
+        let mut gaps = Gaps { targets: Vec::new(), inputs: self.searcher.extremes(self.deadline)? };
+        let mut chosen = Vec::new();
         let mut complete = false;
         for _ in 0..MOST_ROUNDS {
             let known = gaps.targets.len();
@@ -128,31 +122,34 @@ impl Fixer<'_> {
         Ok(hardest)
     }
 
-    /// The fewest proposals that break every target, and of those the smallest.
+    /// The fewest inputs that break every target, and of those the smallest.
     fn choose(&self, gaps: &mut Gaps) -> Result<Vec<Case>> {
-        gaps.proposals.sort_by_key(|proposal| proposal.input.len());
-        self.engine.events().stage("choosing cases", Some(gaps.proposals.len()));
-        let tried = self.engine.parallel(&gaps.proposals, |proposal| {
-            let Some(case) = self.searcher.case(&proposal.input)? else { return Ok(None) };
-            let mut broken = BTreeSet::new();
-            for (index, target) in gaps.targets.iter().enumerate() {
-                broken.extend(self.searcher.breaks(target, &case)?.map(|_| index));
-            }
-            self.engine.events().advance(1);
-            Ok(Some((Case { name: format!("secret/audit-{}", proposal.operator), ..case }, broken)))
+        gaps.inputs.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        gaps.inputs.dedup();
+        self.engine.events().stage("choosing cases", Some(gaps.inputs.len()));
+        let tried = self.engine.parallel(&gaps.inputs, |input| {
+            self.propose(input, &gaps.targets).inspect(|_| self.engine.events().advance(1))
         })?;
         let (cases, broken): (Vec<_>, Vec<_>) = tried.into_iter().flatten().unzip();
         Ok(cover::fewest(&broken).into_iter().map(|index| cases[index].clone()).collect())
+    }
+
+    /// The input as a case, named after the most telling mistake that it shows, with the targets
+    /// that it breaks. `None` if it breaks none.
+    fn propose(&self, input: &[u8], targets: &[Specimen]) -> Result<Option<(Case, BTreeSet<usize>)>> {
+        let Some(case) = self.searcher.case(input)? else { return Ok(None) };
+        let mut broken = BTreeSet::new();
+        for (index, target) in targets.iter().enumerate() {
+            broken.extend(self.searcher.breaks(target, &case)?.map(|_| index));
+        }
+        let operator = broken.iter().map(|&index| targets[index].mutation.operator).min();
+        Ok(operator.map(|it| (Case { name: format!("secret/audit-{it}"), ..case }, broken)))
     }
 }
 
 impl<'j> Gaps<'j> {
     fn add(&mut self, target: Specimen<'j>, inputs: impl IntoIterator<Item = Vec<u8>>) {
-        for input in inputs {
-            if self.proposals.iter().all(|known| known.input != input) {
-                self.proposals.push(Proposal { input, operator: target.mutation.operator });
-            }
-        }
         self.targets.push(target);
+        self.inputs.extend(inputs);
     }
 }

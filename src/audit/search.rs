@@ -1,5 +1,6 @@
 //! Looking for a valid input that breaks a mutant which the cases accept.
 
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,7 @@ use crate::problem::{Case, Problem};
 
 /// Fixed, so that a second audit tries the inputs that `--fix` chose its cases from.
 const SEED: u64 = 0;
+const EXTREMES: usize = 24;
 /// Shrinking gets this long even when the budget is spent: a gap is of little use with a huge input.
 const SHRINKING_TIME: TimeSpan = TimeSpan::secs(2);
 
@@ -84,6 +86,17 @@ impl<'a> Searcher<'a> {
         self.hunt.case(input)
     }
 
+    /// The inputs that every search opens with: the largest there are, and some small ones.
+    pub fn extremes(&self, deadline: Deadline) -> Result<Vec<Vec<u8>>> {
+        let inputs = Mutex::new(Vec::new());
+        self.hunt.search(Order::BothEnds, Budget { tries: EXTREMES, deadline: deadline.0 }, |case| {
+            let input = case.input.read()?.to_vec();
+            inputs.lock().unwrap_or_else(PoisonError::into_inner).push(input);
+            Ok(None::<()>)
+        })?;
+        Ok(inputs.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
     pub fn search(&self, specimen: &Specimen, depth: Depth, deadline: Deadline) -> Timed<Searched> {
         if self.obstacle.is_some() {
             return Ok(Searched::default());
@@ -110,7 +123,12 @@ impl<'a> Searcher<'a> {
     }
 
     /// The smallest witness that can be had from this one.
-    pub fn shrunk(&self, specimen: &Specimen, witness: &Witness, deadline: Deadline) -> Result<Witness> {
+    pub fn shrunk(
+        &self,
+        specimen: &Specimen,
+        witness: &Witness,
+        deadline: Deadline,
+    ) -> Result<Witness> {
         let key = Digest::keyed("witness").with(self.key(specimen)).with(&witness.input).finish();
         let deadline = deadline.max(Deadline::after(SHRINKING_TIME));
         let mut smallest = witness.clone();
@@ -122,10 +140,18 @@ impl<'a> Searcher<'a> {
         Ok(in_time(finished)?.unwrap_or(smallest))
     }
 
-    fn shrink(&self, specimen: &Specimen, witness: &Witness, deadline: Deadline) -> Result<Option<Witness>> {
+    fn shrink(
+        &self,
+        specimen: &Specimen,
+        witness: &Witness,
+        deadline: Deadline,
+    ) -> Result<Option<Witness>> {
         let program = specimen.code.program(self.judge)?;
-        let (Some(program), Some(case)) = (program, self.case(&witness.input)?) else { return Ok(None) };
-        let budget = Budget { tries: Depth::Full.tries(specimen.site.solution), deadline: deadline.0 };
+        let (Some(program), Some(case)) = (program, self.case(&witness.input)?) else {
+            return Ok(None);
+        };
+        let budget =
+            Budget { tries: Depth::Full.tries(specimen.site.solution), deadline: deadline.0 };
         let shrunk = self.hunt.shrink(&case, budget, |case| {
             let trial = self.judge.glance(program, case, patience(witness.usual))?;
             Ok(trial.result.verdict == witness.verdict)

@@ -31,7 +31,8 @@ pub(in crate::audit) struct Capacity {
 impl Capacity {
     pub fn at(&self, size: u64) -> Mutation {
         let written = &self.written;
-        let operand = if is_one_operand(written) { written.clone() } else { format!("({written})") };
+        let operand =
+            if is_one_operand(written) { written.clone() } else { format!("({written})") };
         let text = match (self.size, self.language) {
             (Some(_), _) => size.to_string(),
             (None, Language::C | Language::Cpp) => {

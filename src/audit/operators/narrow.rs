@@ -112,6 +112,9 @@ fn with_formats(tree: &Tree, node: Node, narrow: &str, length: &str) -> Mutation
         .collect();
     let whole = declaration(node).or(node.parent()).unwrap_or(node);
     let mut mutation = Mutation::within(Operator::Narrow, whole, node, narrow);
+    if let Some(name) = names.first() {
+        mutation.change = format!("{} {name} -> {narrow} {name}", brief(node.text()));
+    }
     let affected = formats(tree)
         .filter(|(_, value)| value.subtree().any(|it| it == node || names.contains(&it.text())));
     mutation.edits.extend(affected.filter_map(|(conversion, _)| conversion.with_length(length)));
