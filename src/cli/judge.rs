@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::options::{CaseOptions, LimitOptions};
 use super::{Context, Status, watch};
+use crate::files;
 use crate::judge::{Judge, Options};
 use crate::model::{Error, Result, Verdict};
 use crate::report::judge::{Document, Invoked};
@@ -72,6 +73,9 @@ fn judge(args: &Args, context: &Context) -> Result<Status> {
 
     if let Some(path) = &args.junit {
         junit::write(path, results.iter().map(|result| junit::candidate(&problem.name, result)))?;
+    }
+    if let (Some(path), [result]) = (&args.gradescope, &results[..]) {
+        files::write(path, format!("{:#}\n", report::gradescope::results(&problem, result)))?;
     }
     let document =
         Document { problem: &problem.name, isolation: engine.isolation(), results: &results };

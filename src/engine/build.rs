@@ -2,7 +2,7 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Engine, Flavor, Installed, Invocation, Program};
@@ -180,6 +180,7 @@ impl Engine {
             (None, [only])
                 if only.bytes.starts_with(b"\x7fELF") || only.bytes.starts_with(b"#!") =>
             {
+                self.require_interpreter(only).map_err(|error| error.in_file(&source.name))?;
                 language.run = vec!["{program}".into()];
             }
             (named, _) => {
@@ -203,6 +204,23 @@ impl Engine {
             }
         }
         Ok(installed)
+    }
+
+    /// The kernel would only say that the script itself does not exist.
+    fn require_interpreter(&self, script: &SourceFile) -> Result<()> {
+        let line = script.bytes.strip_prefix(b"#!").map(|rest| text::head(rest, 1, 200));
+        let Some(interpreter) = line.as_deref().and_then(|line| line.split_whitespace().next())
+        else {
+            return Ok(());
+        };
+        let path = Path::new(interpreter);
+        if path.exists() && self.system_folders.iter().any(|folder| path.starts_with(folder)) {
+            return Ok(());
+        }
+        Err(Error::harness(format!(
+            "its interpreter, {interpreter}, is not among the system's programs"
+        ))
+        .fix("install it, or add its language to languages.toml"))
     }
 
     pub(super) fn is_built(&self, recipe: &Recipe) -> bool {
@@ -262,7 +280,15 @@ fn as_they_are(files: Vec<SourceFile>) -> Staged {
 fn failure(log: String, source: &Source) -> CompileFailure {
     let message = match diagnose::first_error(&log, source) {
         Some(error) => format!("{}: {}", diagnose::line_name(source, &error.place), error.message),
-        None => log.lines().next().unwrap_or("the compiler failed and gave no reason").to_owned(),
+        None => match log.split_once("undefined reference to ") {
+            Some((_, rest)) => format!(
+                "{} is used but never defined",
+                rest.lines().next().unwrap_or_default().replace('\'', "`")
+            ),
+            None => {
+                log.lines().next().unwrap_or("the compiler failed and gave no reason").to_owned()
+            }
+        },
     };
     CompileFailure { message: text::clip(message, 200), log }
 }

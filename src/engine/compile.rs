@@ -1,12 +1,13 @@
 //! Running a compiler, confined like any other program.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::slice;
 
 use super::build::Recipe;
 use super::run::Job;
-use super::{Ending, Engine, Invocation, Program, Run};
+use super::{Ending, Engine, Invocation, Program, Run, subscripts};
 use crate::files;
-use crate::model::{ByteSize, Error, Limits, Result, SourceFile, TimeSpan};
+use crate::model::{ByteSize, Digest, Error, Limits, Result, SourceFile, TimeSpan};
 use crate::problem::Data;
 use crate::toolchain::{Blanks, PROGRAM, Staged};
 
@@ -15,6 +16,7 @@ const LIMITS: Limits =
     Limits { time: TimeSpan::secs(30), memory: ByteSize::mib(2048), output: ByteSize::mib(256) };
 const LOG_BYTES: u64 = 32 * 1024;
 const BOUNDS_REPORT: &str = "{bounds_report}";
+const BOUNDS_GUARD: &str = "{bounds_guard}";
 
 /// A compiler's refusal.
 pub(super) struct Rejection {
@@ -24,62 +26,93 @@ pub(super) struct Rejection {
 }
 
 impl Recipe {
-    /// The flags of its flavor, which are the same for a source and for its precompiled header.
-    pub(super) fn flags(&self) -> Vec<String> {
-        let language = &self.installed.language;
-        let added = language.variant(self.flavor).into_iter().flat_map(|variant| &variant.flags);
-        language.flags.iter().chain(added).filter(|flag| *flag != BOUNDS_REPORT).cloned().collect()
+    fn flavor_flags(&self) -> impl Iterator<Item = &String> {
+        self.installed.language.variant(self.flavor).into_iter().flat_map(|variant| &variant.flags)
     }
 
-    fn support_file(&self) -> Option<SourceFile> {
-        let variant = self.installed.language.variant(self.flavor)?;
-        variant.flags.iter().any(|flag| flag == BOUNDS_REPORT).then(Staged::bounds_report)
+    /// The flags that are the same for a source and for its precompiled header.
+    pub(super) fn flags(&self) -> Vec<String> {
+        let flags = self.installed.language.flags.iter().chain(self.flavor_flags());
+        flags.filter(|flag| *flag != BOUNDS_REPORT && *flag != BOUNDS_GUARD).cloned().collect()
+    }
+
+    fn asks_for(&self, blank: &str) -> bool {
+        self.flavor_flags().any(|flag| flag == blank)
     }
 }
 
+/// What one run of the compiler has beyond the language's own command.
+#[derive(Default)]
+struct Extras<'a> {
+    flags: &'a [String],
+    precompiled: Option<PathBuf>,
+    /// Files with their subscripts guarded, in place of the staged ones of the same names.
+    guarded: &'a [SourceFile],
+}
+
+type Compiled = Result<Vec<SourceFile>, Rejection>;
+
 impl Engine {
-    /// The files that make up the built program.
-    pub(super) fn compile(&self, recipe: &Recipe) -> Result<Result<Vec<SourceFile>, Rejection>> {
+    /// The files that make up the built program. Only the source as it was written, with no
+    /// precompiled header, is ever rejected.
+    pub(super) fn compile(&self, recipe: &Recipe) -> Result<Compiled> {
         let language = &recipe.installed.language;
         if language.compile.is_empty() {
             return Ok(Ok(recipe.staged.files.clone()));
         }
-        // Only the ordinary command may reject a source, so a header can change no verdict.
-        if let Some(header) = self.precompiled_header(recipe)? {
-            let include = ["-include".to_owned(), header.display().to_string()];
-            if let Ok(files) = self.attempt(recipe, &include, header.parent().map(PathBuf::from))? {
-                return Ok(Ok(files));
-            }
+        let to_guard = recipe.staged.files.iter().filter(|_| recipe.asks_for(BOUNDS_GUARD));
+        let guarded = &to_guard.filter_map(subscripts::guarded).collect::<Vec<_>>();
+        let precompiled = self.precompiled_header(recipe)?;
+        if (precompiled.is_some() || !guarded.is_empty())
+            && let Ok(files) = self.attempt(recipe, Extras { flags: &[], precompiled, guarded })?
+        {
+            return Ok(Ok(files));
         }
-        match self.attempt(recipe, &[], None)? {
-            Err(first) if first.is_repeatable && !language.retry_flags.is_empty() => {
-                let errors = |rejection: &Rejection| rejection.log.matches("error").count();
-                let retried = self.attempt(recipe, &language.retry_flags, None)?;
-                Ok(retried.map_err(|second| {
-                    if (1..errors(&first)).contains(&errors(&second)) { second } else { first }
-                }))
+        let flags = &language.retry_flags;
+        let first = match self.attempt(recipe, Extras::default())? {
+            Err(first) if first.is_repeatable && !flags.is_empty() => first,
+            outcome => return Ok(outcome),
+        };
+        let errors = |rejection: &Rejection| rejection.log.matches("error").count();
+        Ok(match self.attempt(recipe, Extras { flags, ..Extras::default() })? {
+            Ok(files) if guarded.is_empty() => Ok(files),
+            Ok(files) => {
+                self.attempt(recipe, Extras { flags, precompiled: None, guarded })?.or(Ok(files))
             }
-            outcome => Ok(outcome),
-        }
+            Err(second) if (1..errors(&first)).contains(&errors(&second)) => Err(second),
+            Err(_) => Err(first),
+        })
     }
 
-    fn attempt(
-        &self,
-        recipe: &Recipe,
-        extra_flags: &[String],
-        folder: Option<PathBuf>,
-    ) -> Result<Result<Vec<SourceFile>, Rejection>> {
+    fn attempt(&self, recipe: &Recipe, extras: Extras<'_>) -> Result<Compiled> {
         let Recipe { installed, staged, .. } = recipe;
-        let support = recipe.support_file();
+        let report =
+            recipe.asks_for(BOUNDS_REPORT).then(|| self.bounds_report(recipe)).transpose()?;
+        let guard = (!extras.guarded.is_empty()).then(Staged::bounds_guard);
+        let headers = extras.precompiled.iter().map(|path| path.display().to_string());
+        let mut flags = overridden(recipe.flags(), extras.flags);
+        flags.extend(
+            headers
+                .chain(guard.iter().map(|file| file.path.clone()))
+                .flat_map(|header| ["-include".into(), header]),
+        );
         let mut sources = staged.sources.clone();
-        sources.extend(support.iter().map(|file| file.path.clone()));
+        sources.extend(report.iter().map(|file| file.path.clone()));
         let command = Blanks::default()
-            .list("flags", &overridden(recipe.flags(), extra_flags))
+            .list("flags", &flags)
             .list("sources", &sources)
             .word("entry", staged.entry.as_deref().unwrap_or_default())
             .fill(&installed.language.compile, &installed.toolchain);
+        let folder = extras.precompiled.as_deref().and_then(Path::parent).map(PathBuf::from);
         let is_native = installed.language.run.iter().any(|word| word.contains("{program}"));
-        let inputs: Vec<_> = staged.files.iter().chain(&support).cloned().collect();
+        let inputs: Vec<_> = staged
+            .files
+            .iter()
+            .chain(extras.guarded)
+            .chain(&report)
+            .chain(&guard)
+            .cloned()
+            .collect();
         let run = self.run_compiler(
             recipe,
             command,
@@ -109,6 +142,38 @@ impl Engine {
         });
         built.extend((!log.is_empty()).then(|| SourceFile::new(Program::LOG, log)));
         Ok(Ok(built))
+    }
+
+    /// Compiled once for each toolchain, and apart, so that it does not read a precompiled header.
+    fn bounds_report(&self, recipe: &Recipe) -> Result<SourceFile> {
+        const OBJECT: &str = "kibitzer_bounds.o";
+        let (installed, source) = (&recipe.installed, Staged::bounds_report());
+        let key = Digest::keyed("bounds report")
+            .with(installed.toolchain.stamp())
+            .with(&source.bytes)
+            .finish();
+        self.cache.exclusively(key, || {
+            if let Some(object) = self.cache.get::<Vec<u8>>("objects", key) {
+                return Ok(SourceFile::new(OBJECT, object));
+            }
+            let compiler = installed
+                .language
+                .compile
+                .iter()
+                .take(1)
+                .map(|name| installed.toolchain.tool(name));
+            let command = compiler
+                .chain(["-c", "-fPIC", "-o", OBJECT, &source.path].map(String::from))
+                .collect();
+            let built = self
+                .run_compiler(recipe, command, slice::from_ref(&source), None, OBJECT)?
+                .files
+                .pop();
+            // If that failed, the source goes along instead, and the compiler's log will say why.
+            Ok(built
+                .inspect(|object| self.cache.put("objects", key, &object.bytes.to_vec()))
+                .unwrap_or(source))
+        })
     }
 
     pub(super) fn run_compiler(

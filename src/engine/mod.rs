@@ -7,6 +7,7 @@ mod precompile;
 mod program;
 mod run;
 mod schedule;
+mod subscripts;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

@@ -43,9 +43,9 @@ pub(super) fn breach(limits: &Limits, outcome: &Outcome) -> Option<(Verdict, Str
         ),
         Ending::ProcessLimit => (RunTimeError, "it started too many processes or threads".into()),
         Ending::Exited(0) => return None,
-        _ if let Some(size) = outcome.refused => (
+        _ if outcome.refused.0 > 0 => (
             MemoryLimitExceeded,
-            format!("it asked for {} at once; the limit is {memory}", size.rounded()),
+            format!("it asked for {} at once; the limit is {memory}", outcome.refused.rounded()),
         ),
         Ending::Exited(status) => (RunTimeError, format!("it exited with status {status}, not 0")),
         Ending::Signalled(signal) => (RunTimeError, signal_in_words(signal)),
@@ -109,15 +109,14 @@ mod tests {
             wall: cpu,
             memory: ByteSize::mib(mib),
             waited: Duration::ZERO,
-            refused: None,
+            refused: ByteSize(0),
         }
     }
 
     #[test]
     fn usage_outranks_the_way_a_run_ended() {
         let (clean, crashed) = (Ending::Exited(0), Ending::Signalled(libc::SIGSEGV));
-        let refused =
-            |ending| Outcome { refused: Some(ByteSize::mib(1 << 20)), ..outcome(ending, 1, 1) };
+        let refused = |ending| Outcome { refused: ByteSize::mib(1 << 20), ..outcome(ending, 1, 1) };
         for (outcome, expected) in [
             (outcome(clean, 1000, 64), None),
             (outcome(clean, 1001, 1), Some("TLE")),

@@ -60,12 +60,19 @@ pub(crate) struct Outcome {
     pub cpu: Duration,
     pub wall: Duration,
     /// Peak resident memory, with what it put in its scratch folder.
+    #[serde(with = "InBytes")]
     pub memory: ByteSize,
     /// Time spent waiting for a CPU. Known only for a run that reached the wall cap.
     pub waited: Duration,
-    /// An allocation that it asked for and that is larger than the machine.
-    pub refused: Option<ByteSize>,
+    /// An allocation that it asked for and that is larger than the machine; zero if there was none.
+    #[serde(with = "InBytes")]
+    pub refused: ByteSize,
 }
+
+/// A measured size can lie outside the range that people may type.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "ByteSize")]
+struct InBytes(u64);
 
 impl Outcome {
     pub fn succeeded(&self) -> bool {

@@ -1,5 +1,5 @@
 /* Reports a failed bounds check in UBSan's words, without the start-up time of its runtime.
-   It is compiled beside the candidate, as C or as C++. */
+   It is linked with the candidate, and compiles as C or as C++. */
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -23,6 +23,11 @@ void __ubsan_handle_out_of_bounds_abort(void *data, void *value) {
     dprintf(2, "\n%s:%u:%u: runtime error: index ", check->file, check->line, check->column);
     dprintf(2, is_signed ? "%lld" : "%llu", index);
     dprintf(2, " out of bounds for type %s\n", check->array->name);
+    __builtin_abort();
+}
+
+void kibitzer_overrun(const char *file, unsigned line, unsigned column, long long index, unsigned long long size) {
+    dprintf(2, "\n%s:%u:%u: runtime error: index %lld out of bounds for type 'T [%llu]'\n", file, line, column, index, size);
     __builtin_abort();
 }
 

@@ -38,6 +38,11 @@ impl Staged {
         SourceFile::new("kibitzer_bounds.c", include_str!("bounds_report.c"))
     }
 
+    /// The header behind `{bounds_guard}`.
+    pub fn bounds_guard() -> SourceFile {
+        SourceFile::new("kibitzer_bounds.h", include_str!("bounds_guard.h"))
+    }
+
     pub fn new(source: &Source, language: &Language) -> Self {
         let is_code = |file: &SourceFile| language.owns(file) || source.files.len() == 1;
         let (code, others): (Vec<_>, Vec<_>) = source.files.iter().cloned().partition(is_code);

@@ -23,7 +23,7 @@ pub(super) struct Gate {
     pub has_forked: bool,
     /// The highest peak of a process that exited, read while its memory was still there.
     pub peak_at_exit: ByteSize,
-    pub refused: Option<ByteSize>,
+    pub refused: ByteSize,
 }
 
 impl Gate {
@@ -34,7 +34,7 @@ impl Gate {
             shared: ByteSize(0),
             has_forked: false,
             peak_at_exit: ByteSize(0),
-            refused: None,
+            refused: ByteSize(0),
         }
     }
 
@@ -89,7 +89,7 @@ impl Gate {
             && length > crate::sandbox::machine_memory()
         {
             // The kernel refuses it. If the program then crashes, this is why.
-            self.refused = Some(length);
+            self.refused = length;
         }
         Ok(())
     }
