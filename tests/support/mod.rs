@@ -135,3 +135,33 @@ impl Folder {
         command
     }
 }
+
+/// Holds a JSON document against a frozen one of `tests/frozen/`: every key of that must still be
+/// there, with a value of the same type.
+#[track_caller]
+pub fn assert_same_shape(frozen: &str, today: &serde_json::Value) {
+    use serde_json::Value;
+    fn missing(frozen: &Value, today: &Value) -> Option<String> {
+        match (frozen, today) {
+            (Value::Object(frozen), Value::Object(today)) => {
+                frozen.iter().find_map(|(key, old)| {
+                    today
+                        .get(key)
+                        .map_or(Some(String::new()), |new| missing(old, new))
+                        .map(|path| format!(".{key}{path}"))
+                })
+            }
+            (Value::Array(frozen), Value::Array(today)) => frozen.iter().find_map(|old| {
+                let gaps: Option<Vec<_>> = today.iter().map(|new| missing(old, new)).collect();
+                gaps.map(|gaps| format!("[]{}", gaps.first().map_or("", String::as_str)))
+            }),
+            (Value::Null, _) | (_, Value::Null) => None,
+            _ => {
+                (std::mem::discriminant(frozen) != std::mem::discriminant(today)).then(String::new)
+            }
+        }
+    }
+    let text = fs::read_to_string(repository("tests/frozen").join(frozen)).unwrap();
+    let gap = missing(&serde_json::from_str(&text).unwrap(), today);
+    assert_eq!(gap, None, "a key of {frozen} is gone or has another type: {today:#}");
+}
