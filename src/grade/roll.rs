@@ -54,7 +54,11 @@ fn seat(hand_ins: Vec<HandIn>, layout: Layout, members: &[Member]) -> Vec<Seat> 
         }
     }
     let seat = |(member, claims): (&Member, Vec<HandIn>)| {
-        let hand_in = combined(claims);
+        let mut hand_in = combined(claims);
+        if let Some(own) = hand_in.as_mut().filter(|own| !member.is_exactly(own)) {
+            own.repairs
+                .push(format!("matched `{}` to line {} of the roster", own.name, member.line));
+        }
         let known = hand_in.as_ref().filter(|own| member.aliases.contains(&own.id));
         let id = known.map_or(&member.id, |own| &own.id).clone();
         // A roster of ids alone has no better name than the download does.

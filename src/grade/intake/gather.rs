@@ -14,7 +14,7 @@ const ZIP_BOUNDS: Bounds = Bounds { entries: 100_000, size: ByteSize::mib(512) }
 const MAX_NESTING: usize = 5;
 const MAX_SOURCE: ByteSize = ByteSize::mib(4);
 /// The most that one student's sources may hold together.
-const SOURCE_BOUNDS: Bounds = Bounds { entries: 1000, size: ByteSize::mib(16) };
+const SOURCE_BOUNDS: Bounds = Bounds { entries: 300, size: ByteSize::mib(16) };
 /// In bytes. A source has to fit on the teacher's disk, below the folder for the marks.
 const MAX_NAME: usize = 255;
 const MAX_PATH: usize = 1024;

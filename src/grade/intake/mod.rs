@@ -100,7 +100,7 @@ struct Upload {
 pub(super) fn read(path: &Path, clues: &Clues<'_>) -> Result<Intake> {
     let (tree, items) = Tree::open(path, clues.out)?;
     let mut download = Download { tree, items, repairs: BTreeSet::new(), strays: BTreeSet::new() };
-    download.unwrap(clues);
+    download.step_inside(clues);
     let layout = clues.layout.unwrap_or_else(|| detect(&download.items));
     let mut bundles = download.bundles(layout, clues);
     if bundles.is_empty() {
@@ -130,7 +130,7 @@ struct Download {
 
 impl Download {
     /// Steps into a lone folder or zip, as often as it takes to reach the students.
-    fn unwrap(&mut self, clues: &Clues<'_>) {
+    fn step_inside(&mut self, clues: &Clues<'_>) {
         let mut wrappers = Vec::new();
         let mut inner_tree = None;
         let mut items = self.items.clone();
@@ -145,12 +145,11 @@ impl Download {
             } else {
                 items = below(&items, &wrapper);
             }
+            // Zipping a folder wraps it. Elsewhere a folder of a few files is sooner one student's.
+            let is_expected = inner_tree.as_ref().unwrap_or(&self.tree).is_zip()
+                || wrapper.to_lowercase().contains("submission");
             wrappers.push(wrapper);
-            let top = plain::top(&items);
-            if plain::looks_like_class(&top, clues)
-                || (plain::is_by_problem(&top, clues) && holds_class(&items, clues))
-                || detect(&items) != Layout::Plain
-            {
+            if is_class(&items, is_expected, clues) {
                 self.repairs.insert(format!("looked inside `{}`", wrappers.join("/")));
                 self.items = items;
                 if let Some(tree) = inner_tree {
@@ -224,9 +223,17 @@ fn lone_wrapper(items: &[Item], clues: &Clues<'_>) -> Option<String> {
     (is_folder || names::has_extension(name, &["zip"])).then(|| name.to_owned())
 }
 
-fn holds_class(items: &[Item], clues: &Clues<'_>) -> bool {
+/// Whether what a wrapper holds is several students' work.
+fn is_class(items: &[Item], is_expected: bool, clues: &Clues<'_>) -> bool {
+    const FEW_FILES: usize = 3;
+    let top = plain::top(items);
+    let sources = top.keys().filter(|name| plain::is_work(name, clues)).count();
+    let is_plausible =
+        is_expected || sources > FEW_FILES || top.values().any(|&is_folder| is_folder);
     let holds = |folder: &&str| plain::looks_like_class(&plain::top(&below(items, folder)), clues);
-    plain::top(items).keys().any(holds)
+    detect(items) != Layout::Plain
+        || (is_plausible && plain::looks_like_class(&top, clues))
+        || (plain::is_by_problem(&top, clues) && top.keys().any(holds))
 }
 
 /// The items in `folder`, by their paths from there.

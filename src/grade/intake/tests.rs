@@ -45,6 +45,19 @@ fn a_wrapper_is_told_from_a_class_of_one() {
 }
 
 #[test]
+fn a_lone_folder_of_a_few_files_is_one_student() {
+    for (inner, expected) in
+        [("ann", &["ann: a.c, b.c"][..]), ("Submissions", &["a: a.c", "b: b.c"])]
+    {
+        let class = tempfile::tempdir().unwrap();
+        for name in ["a.c", "b.c"] {
+            files::write(&class.path().join(inner).join(name), C).unwrap();
+        }
+        assert_eq!(summary(&read_path(class.path()).unwrap()), expected);
+    }
+}
+
+#[test]
 fn a_students_files_are_brought_together() {
     assert_eq!(found(&["ann_sum.c", "1915-ann.c"]), ["ann: 1915-ann.c, ann_sum.c"]);
     assert_eq!(found(&["sum/ann.c", "1915/ann.c"]), ["ann: 1915/ann.c, sum/ann.c"]);

@@ -87,6 +87,10 @@ impl Tree {
         Ok((Self(Some(archive)), items))
     }
 
+    pub fn is_zip(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// The content of a file, or the target of a link.
     pub fn read(&mut self, item: &Item, limit: ByteSize) -> Result<Vec<u8>> {
         if item.size > limit {

@@ -1,7 +1,7 @@
 //! Finding each submission's row. Where there is doubt there is no match, since a mark in the
 //! wrong row is worse than one that the teacher has to place.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::Member;
 use crate::grade::intake::{HandIn, Layout};
@@ -28,6 +28,8 @@ pub(in crate::grade) fn match_up(
     let agreed = named.iter().filter(|hand_in| by_id(hand_in) == by_name(hand_in)).count();
     let shares_ids = agreed * 2 >= named.len();
 
+    let usual = usual_words(hand_ins);
+
     let rows = |hand_in: &HandIn| {
         let group = groups.0.get(&key(&hand_in.name));
         // A folder called `7` is sooner student 7 than group 7.
@@ -38,7 +40,7 @@ pub(in crate::grade) fn match_up(
         Vec::from_iter(match layout {
             Layout::Plain => by_id(hand_in)
                 .or_else(|| by_name(hand_in))
-                .or_else(|| by_part(&hand_in.id, &aliases, &names)),
+                .or_else(|| by_part(&hand_in.id, &usual, &aliases, &names)),
             _ if shares_ids => by_id(hand_in),
             _ => by_name(hand_in),
         })
@@ -46,16 +48,31 @@ pub(in crate::grade) fn match_up(
     hand_ins.iter().map(rows).collect()
 }
 
-/// The one member whose id or name is part of a label such as `hw1-20250042-Li Wei`.
-fn by_part(label: &str, aliases: &Index, names: &Index) -> Option<usize> {
+/// The words that most labels share, such as an assignment's name or the year.
+fn usual_words(hand_ins: &[HandIn]) -> HashSet<String> {
+    let mut counts = HashMap::<_, usize>::new();
+    for word in hand_ins.iter().flat_map(|hand_in| BTreeSet::from_iter(words(&hand_in.id))) {
+        *counts.entry(word).or_default() += 1;
+    }
+    counts.retain(|_, &mut count| count > 1 && count * 2 > hand_ins.len());
+    counts.into_keys().collect()
+}
+
+/// The one member whose id or name is in a label such as `hw1-20250042-Li Wei`. The name has to be
+/// all of the label's own words, or Li Wei Ming's work would go to Li Wei.
+fn by_part(label: &str, usual: &HashSet<String>, aliases: &Index, names: &Index) -> Option<usize> {
     const SHORTEST_ID: usize = 3;
-    const LONGEST_RUN: usize = 6;
     let words = words(label);
-    let runs = || (1..=LONGEST_RUN).flat_map(|length| words.windows(length)).map(<[_]>::concat);
-    let long_runs = runs().filter(|run| run.len() >= SHORTEST_ID);
-    let by_id = long_runs.filter_map(|run| aliases.only(&id_key(&run)));
-    let found: BTreeSet<_> = by_id.chain(runs().filter_map(|run| names.only(&run))).collect();
-    only(found)
+    let is_own = |word: &String| !usual.contains(word);
+    let is_number = |word: &String| word.starts_with(char::is_numeric);
+    // An id such as `s0042` is two words.
+    let runs = words.windows(1).chain(words.windows(2));
+    let ids = runs.filter(|run| run.iter().any(|word| is_own(word) && is_number(word)));
+    let ids = ids.map(<[_]>::concat).filter(|id| id.len() >= SHORTEST_ID);
+    let name: String =
+        words.iter().filter(|word| is_own(word) && !is_number(word)).cloned().collect();
+    let by_name = names.only(&name).or_else(|| aliases.only(&name));
+    only(BTreeSet::from_iter(ids.filter_map(|id| aliases.only(&id_key(&id))).chain(by_name)))
 }
 
 /// Members by a key that several may share.

@@ -15,6 +15,7 @@ pub(crate) use self::fill::Destination;
 use self::fill::GradeColumn;
 pub(super) use self::matching::match_up;
 use self::sheet::{Row, Sheet};
+use super::intake::HandIn;
 use super::names::letters;
 use crate::files;
 use crate::model::{Error, Result};
@@ -39,6 +40,13 @@ pub(super) struct Member {
     /// The id, and whatever else is theirs alone: a user name, an email address.
     pub aliases: Vec<String>,
     pub group: Option<String>,
+}
+
+impl Member {
+    /// Whether a hand-in carries this member's id or name as the roster spells it.
+    pub fn is_exactly(&self, hand_in: &HandIn) -> bool {
+        self.aliases.contains(&hand_in.id) || self.name.eq_ignore_ascii_case(&hand_in.name)
+    }
 }
 
 /// How to find the column that the marks belong in.

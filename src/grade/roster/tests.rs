@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::grade::intake::{HandIn, Layout};
+use crate::grade::intake::Layout;
 use crate::model::Score;
 
 const WORKSHEET: &str = "\
@@ -119,6 +119,13 @@ fn folders_are_matched_by_any_id_or_name_in_them() {
     let roster = "id,name,email\n042,José Roe,jr@x.org\n2025,张三,z@x.org\n3,Li Wei,\n4,Li Wei,\n";
     let labels = ["42", "jr", "Roe_Jose\u{301}", "hw1-2025张三", "Li Wei", "2025 José Roe", "hw3"];
     assert_eq!(matched(roster, Layout::Plain, &labels), ["042", "042", "042", "2025", "", "", ""]);
+}
+
+#[test]
+fn what_all_labels_share_is_nobodys_and_a_longer_name_is_somebody_else() {
+    let roster = "id,name,username\n2025,Li Wei,lw\n7,Jo Roe,jroe\n8,Al Poe,ap\n";
+    let labels = ["lab-2025-Li Wei Ming", "lab-2025-jroe", "lab-2025-Poe_Al"];
+    assert_eq!(matched(roster, Layout::Plain, &labels), ["", "7", "8"]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::grade::intake::HandedFile;
-use crate::grade::names::{file_name, pattern, split_extension};
+use crate::grade::names::{file_name, find_word, pattern, split_extension};
 
 /// A string is matched only so that what is in it is not taken for a comment.
 static COMMENT: LazyLock<Regex> = pattern!(r#"("(?:\\.|[^"\\\n])*")|(?s:/\*.*?\*/)|//.*"#);
@@ -93,6 +93,14 @@ impl<'a> Unit<'a> {
         })
     }
 
+    /// A script's tests import it, which would make them look like the program.
+    fn tests(&self, other: &Self) -> bool {
+        let is_named_test = |unit: &Self| {
+            find_word(unit.module(), "test").or(find_word(unit.module(), "tests")).is_some()
+        };
+        self.is_script() && is_named_test(self) && !is_named_test(other) && self.imports(other)
+    }
+
     fn is_namesake_of(&self, other: &Self) -> bool {
         self.module() == other.module() && file_name(&self.original) == file_name(&other.original)
     }
@@ -104,10 +112,11 @@ fn is_word(c: char) -> bool {
 
 /// The files that could start a program: those with a `main`, and those that no other needs.
 pub(super) fn entries<'a, 'b>(units: &'b [Unit<'a>]) -> Vec<&'b Unit<'a>> {
-    let sources: Vec<_> = units.iter().filter(|unit| unit.handed.language.is_some()).collect();
+    let mut sources: Vec<_> = units.iter().filter(|unit| unit.handed.language.is_some()).collect();
     if sources.len() == 1 {
         return sources;
     }
+    sources.retain(|source| !units.iter().any(|other| source.tests(other)));
     let starts = || sources.iter().copied().filter(|unit| !unit.is_scrap());
     let needed: HashSet<_> =
         starts().flat_map(|start| program(start, units).split_off(1)).map(Unit::path).collect();

@@ -56,6 +56,7 @@ fn a_program_takes_the_files_it_needs_and_no_others() {
     assert_eq!(for_one(&files), "main.c+add.c+lib/io.h");
     let python = [("helper.py", "def main(): pass"), ("run.py", "from helper import main")];
     assert_eq!(for_one(&python), "run.py+helper.py");
+    assert_eq!(for_one(&[("a.py", "print()"), ("test_sum.py", "import a")]), "a.py");
     let java = [("A.java", "class A { void main() { new B(); } }"), ("B.java", "class B {}")];
     assert_eq!(for_one(&java), "A.java+B.java");
 }
