@@ -18,7 +18,7 @@ pub(crate) use candidates::{is_deterministic, rename, submission_at};
 pub(crate) use diff::diff;
 pub(crate) use record::Snapshot;
 pub(crate) use store::{Store, Stored};
-pub(crate) use take::{judge_error, take};
+pub(crate) use take::{abandon, judge_error, take};
 
 use crate::engine::Build;
 use crate::judge::Judge;

@@ -3,8 +3,8 @@
 use super::record::{Entry, Output, Snapshot};
 use crate::engine::{Build, Ending};
 use crate::judge::{Judge, Options, Trial};
-use crate::model::{CandidateResult, Result, Source, Verdict};
-use crate::problem::{Case, Checking, Problem};
+use crate::model::{CandidateResult, Error, Fault, Result, Source, Verdict};
+use crate::problem::{Case, Problem};
 
 /// Judges every case, each a step of the current stage. The snapshot means nothing after a
 /// [`judge_error`].
@@ -23,9 +23,21 @@ pub(crate) fn take(
         let output = output(problem, case, &trial)?;
         engine.events().advance(1);
         Ok((Entry { case: case.name.clone(), verdict: trial.result.verdict, output }, trial.result))
-    })?;
-    let (entries, cases) = judged.into_iter().unzip();
+    });
+    let (entries, cases) = match judged {
+        Ok(judged) => judged.into_iter().unzip(),
+        Err(error) => return Ok((abandon(judge, source, error)?, Snapshot::Cases(Vec::new()))),
+    };
     Ok((judge.conclude(source, cases), Snapshot::Cases(entries)))
+}
+
+/// Makes the harness's failure a judge error: a program that cannot start must not stop the others.
+pub(crate) fn abandon(judge: &Judge, source: &Source, error: Error) -> Result<CandidateResult> {
+    if error.fault() != Fault::Harness {
+        return Err(error);
+    }
+    let (verdict, message) = (Verdict::JudgeError, error.headline());
+    Ok(CandidateResult { verdict, message, score: None, ..judge.conclude(source, Vec::new()) })
 }
 
 /// What went wrong if the judge failed, even on a case after the one that decides the verdict.
@@ -45,7 +57,7 @@ fn output(problem: &Problem, case: &Case, Trial { result, run }: &Trial) -> Resu
     let is_within_limits =
         !matches!(result.verdict, TimeLimitExceeded | MemoryLimitExceeded | OutputLimitExceeded);
     let is_complete = is_within_limits && matches!(run.outcome.ending, Ending::Exited(_));
-    if !is_complete || matches!(problem.checking, Checking::Interactive { .. }) {
+    if !is_complete || problem.is_interactive() {
         return Ok(Output::NotKept);
     }
     let answer = case.answer.read()?;

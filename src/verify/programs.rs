@@ -1,5 +1,6 @@
 //! Whether the reference and each submission get the verdicts that they are meant to.
 
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::outcome::{Failure, FailureKind, Row, Verification, WarningKind};
@@ -36,23 +37,7 @@ pub(super) fn check(
     let mut records = Records::read(problem)?;
     let judge = Judge::new(engine, problem)?;
 
-    engine.events().stage(format!("{}: compiling", problem.name), Some(sources.len()));
-    let builds = judge.build_all(&sources.iter().collect::<Vec<_>>())?;
-    let mut entrants = Vec::new();
-    for ((Submission { expectation, .. }, source), build) in
-        programs.iter().zip(&sources).zip(builds)
-    {
-        match build {
-            Build::Unavailable(why) => {
-                found.skipped.push(format!("{}: {}", source.name, why.headline()))
-            }
-            build => entrants.push(Entrant { expectation, source, build }),
-        }
-    }
-    if !entrants.iter().any(|entrant| entrant.expectation.is_accepted()) {
-        found.warn(WarningKind::Unchecked, "no correct solution has checked the answers");
-    }
-
+    let entrants = enter(&judge, &programs, &sources, found)?;
     let steps = entrants.len() * problem.cases.len();
     engine.events().stage(format!("{}: judging", problem.name), Some(steps));
     let performances = engine.parallel(&entrants, |entrant| {
@@ -79,10 +64,34 @@ pub(super) fn check(
     Ok(())
 }
 
+/// Builds the programs. Those with no compiler here are skipped.
+fn enter<'a>(
+    judge: &Judge,
+    programs: &'a [Submission],
+    sources: &'a [Source],
+    found: &mut Verification,
+) -> Result<Vec<Entrant<'a>>> {
+    judge.engine().events().stage(format!("{}: compiling", found.problem), Some(sources.len()));
+    let builds = judge.build_all(&sources.iter().collect::<Vec<_>>())?;
+    let mut entrants = Vec::new();
+    for ((program, source), build) in programs.iter().zip(sources).zip(builds) {
+        if let Build::Unavailable(why) = &build {
+            found.skipped.push(format!("{}: {}", source.name, why.headline()));
+        } else {
+            entrants.push(Entrant { expectation: &program.expectation, source, build });
+        }
+    }
+    if !entrants.iter().any(|entrant| entrant.expectation.is_accepted()) {
+        found.warn(WarningKind::Unchecked, "no correct solution has checked the answers");
+    }
+    Ok(entrants)
+}
+
 /// The reference, unless it is a submission too, and then the submissions.
 fn programs(problem: &Problem) -> Vec<Submission> {
-    let is_submission = |path| problem.submissions.iter().any(|other| other.program.path == path);
-    let reference = problem.reference.iter().filter(|file| !is_submission(file.path.clone()));
+    let is_submission =
+        |path: &PathBuf| problem.submissions.iter().any(|other| other.program.path == *path);
+    let reference = problem.reference.iter().filter(|file| !is_submission(&file.path));
     let reference = reference.map(|file| Submission {
         program: file.clone(),
         expectation: Expectation::new("reference", [Verdict::Accepted]),
@@ -94,11 +103,13 @@ impl Entrant<'_> {
     fn perform(&self, judge: &Judge, options: Options, is_on_record: bool) -> Result<Performance> {
         let (result, snapshot) = match &self.build {
             Build::Ready(program) if !is_on_record => {
-                // Rules and groups speak of every case.
                 let needs_all =
-                    !self.expectation.rules.is_empty() || judge.problem().scoring.is_some();
-                let cases = run_cases(judge, program, options.all || needs_all)?;
-                (judge.conclude(self.source, cases), None)
+                    self.expectation.needs_every_case() || judge.problem().scoring.is_some();
+                let result = match run_cases(judge, program, options.all || needs_all) {
+                    Ok(cases) => judge.conclude(self.source, cases),
+                    Err(error) => snapshot::abandon(judge, self.source, error)?,
+                };
+                (result, None)
             }
             build => {
                 let (result, snapshot) = snapshot::take(judge, self.source, build)?;

@@ -238,6 +238,18 @@ fn a_checker_that_crashes_is_the_judges_failure() {
 }
 
 #[test]
+fn a_program_that_cannot_start_does_not_stop_the_others() {
+    let folder = workspace();
+    // Only the first bytes of an executable, as a broken download leaves it.
+    let stump = std::fs::read("/bin/true").unwrap()[..64].to_vec();
+    folder.write("problems/twice/submissions/accepted/stump.bin", stump);
+    assert_eq!(each(&verified(&folder, "", 3)["results"], "verdict"), ["AC", "AC", "JE", "WA"]);
+    let reviews = json(&folder.run("snapshot twice --accept --json").code(3));
+    assert_eq!(each(&reviews["snapshots"], "status"), ["missing", "judge-error", "missing"]);
+    assert!(!folder.join("problems/twice/snapshots/accepted/stump.bin.snap").exists());
+}
+
+#[test]
 fn a_plain_folder_passes_with_a_word_on_how_little_that_means() {
     let folder = Folder::new();
     folder.write("plain/1.in", "2\n").write("plain/1.ans", "4\n");
