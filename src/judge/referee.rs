@@ -13,7 +13,8 @@ const ANSWER: &str = "answer";
 const OUTPUT: &str = "output";
 const FEEDBACK: &str = "feedback/";
 const NEXT_PASS: &str = "nextpass.in";
-const MESSAGE_COLUMNS: usize = 400;
+const MESSAGE_LINES: usize = 5;
+const MESSAGE_COLUMNS: usize = 600;
 
 /// The problem's programs that decide, built.
 #[derive(Default)]
@@ -138,9 +139,15 @@ fn file<'a>(run: &'a Run, name: &str) -> Option<&'a SourceFile> {
     run.files.iter().find(|file| file.path.strip_prefix(FEEDBACK).unwrap_or(&file.path) == name)
 }
 
+/// A long message is often a log, with the reason at its end.
 fn one_line(message: &str) -> String {
-    let lines = message.lines().map(str::trim).filter(|line| !line.is_empty());
-    text::clip(lines.take(20).collect::<Vec<_>>().join(" | "), MESSAGE_COLUMNS)
+    let mut lines: Vec<_> =
+        message.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    if lines.len() > MESSAGE_LINES {
+        lines.splice(1..=lines.len() - MESSAGE_LINES, ["…"]);
+    }
+    let columns = MESSAGE_COLUMNS / lines.len().max(1);
+    lines.iter().map(|line| text::clip(line, columns)).collect::<Vec<_>>().join(" | ")
 }
 
 fn kattis(status: i32, run: &Run, stderr: &str, case: &Case) -> Result<Ruling, String> {
@@ -218,6 +225,11 @@ fn with_next_pass(mut ruling: Ruling, run: &Run) -> Result<Ruling, String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_message_keeps_its_start_and_its_end() {
+        assert_eq!(one_line("1\n\n2\n3\n4\n5\n6\n7\n"), "1 | … | 4 | 5 | 6 | 7");
+    }
 
     #[test]
     fn points_must_fit_the_case() {

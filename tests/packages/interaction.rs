@@ -72,8 +72,8 @@ fn waiting_is_blamed_on_the_side_that_owes_a_line() {
 }
 
 #[test]
-fn a_failure_shows_the_transcript() {
-    let folder = stage(&[(ASKS, "read n; echo $n$n", "WA", "")], "time_limit: 5");
+fn a_failure_shows_the_transcript_up_to_the_interactor_s_end() {
+    let folder = stage(&[(ASKS, "read n; echo $n$n; read n; yes", "WA", "")], "time_limit: 5");
     let result = judged(&folder, "p actor").remove(0);
     assert_eq!(result["cases"][0]["evidence"]["transcript"], "< 7\n> 77");
     let page = support::stdout(&folder.run("judge p actor").code(1));

@@ -126,6 +126,8 @@ struct Exchange<'scope> {
     down: Relay,
     closing: Closing,
     transcript: Transcript,
+    /// The transcript when the interactor closed its stdout, and how much it had read by then.
+    farewell: Option<(String, u64)>,
     last_word: Instant,
     candidate_ended: Instant,
 }
@@ -141,6 +143,7 @@ impl<'scope> Exchange<'scope> {
             down,
             closing,
             transcript,
+            farewell: None,
             last_word: now,
             candidate_ended: now,
         }
@@ -167,13 +170,15 @@ impl<'scope> Exchange<'scope> {
                 self.close_or_probe();
             }
         }
+        // What a candidate says to an interactor that has gone would only push the rest out.
+        let farewell = self.farewell.filter(|&(_, read)| read == self.up.consumed());
         let candidate = self.candidate.into_run(&self.up)?;
         let failed_alone = !matches!(candidate.outcome.ending, Ending::Exited(0) | Ending::Stopped);
         Ok(Conversation {
             left_waiting: failed_alone
                 && matches!(self.closing, Closing::Shown | Closing::ByteTaken),
             silence: self.candidate_ended.saturating_duration_since(self.last_word),
-            transcript: self.transcript.text(),
+            transcript: farewell.map_or_else(|| self.transcript.text(), |(text, _)| text),
             interactor: self.interactor.into_run(&self.down)?,
             candidate,
         })
@@ -191,6 +196,9 @@ impl<'scope> Exchange<'scope> {
                 self.transcript.add(side, said);
                 self.last_word = Instant::now();
             }
+        }
+        if self.farewell.is_none() && !self.down.has_writer() {
+            self.farewell = Some((self.transcript.text(), self.up.consumed()));
         }
     }
 

@@ -22,6 +22,8 @@ pub(super) struct Relay {
     /// Both pipes stay open for reading, so that no writer gets SIGPIPE.
     readers: [PipeReader; 2],
     pending: VecDeque<u8>,
+    /// How much has gone into the reader's pipe.
+    delivered: u64,
     /// How much more the writer may write; `None` once it has written more.
     room: Option<u64>,
 }
@@ -35,7 +37,7 @@ impl Relay {
         let readers = [from.try_clone()?, stdin.try_clone()?];
         let (from, to, room) = (Some(from), Some(to), Some(limit.0));
         Ok((
-            Self { from, to, readers, pending: VecDeque::new(), room },
+            Self { from, to, readers, pending: VecDeque::new(), delivered: 0, room },
             stdout.into(),
             stdin.into(),
         ))
@@ -60,6 +62,7 @@ impl Relay {
             self.pending.extend(&buffer[..length]);
             let written = to.write(self.pending.as_slices().0).unwrap_or(0);
             self.pending.drain(..written);
+            self.delivered += written as u64;
         }
         &buffer[..length]
     }
@@ -89,7 +92,12 @@ impl Relay {
 
     /// Whether the reader has also read all of that.
     pub fn is_drained(&self) -> bool {
-        self.is_spent() && ioctl_fionread(&self.readers[1]) == Ok(0)
+        self.is_spent() && self.consumed() == self.delivered
+    }
+
+    /// How much the reader has read.
+    pub fn consumed(&self) -> u64 {
+        self.delivered.saturating_sub(ioctl_fionread(&self.readers[1]).unwrap_or(0))
     }
 
     /// Sends a byte that the writer never wrote.
