@@ -6,9 +6,9 @@ use serde::Deserialize;
 
 use super::metadata;
 use super::yaml::OtherKeys;
-use crate::files;
 use crate::model::{ByteSize, Error, Limits, Result, TimeSpan};
 use crate::problem::{Format, Problem, TimeRule};
+use crate::{files, text};
 
 const KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution memory output code \
     validation_time validation_memory validation_passes time_safety_margin compilation_time \
@@ -102,6 +102,7 @@ pub(super) fn apply(problem: &mut Problem, keys: &LimitKeys) -> Result<()> {
     let ini = Setting::in_ini(&problem.root.join("domjudge-problem.ini"))?;
     if let Some(name) = ini.iter().find(|setting| setting.key == "name")
         && problem.title == problem.name
+        && !name.value.is_empty()
     {
         problem.title.clone_from(&name.value);
     }
@@ -130,7 +131,7 @@ impl Setting {
                 Some((quote @ ("'" | "\""), rest)) => rest.split(quote).next(),
                 _ => value.split([';', '#']).next(),
             };
-            Some(Self { key: key.trim().to_owned(), value: value?.trim().to_owned() })
+            Some(Self { key: key.trim().to_ascii_lowercase(), value: value?.trim().to_owned() })
         };
         Ok(text.lines().filter_map(setting).collect())
     }
@@ -147,7 +148,7 @@ fn domjudge_time(root: &Path, ini: &[Setting]) -> Result<Option<TimeSpan>> {
     };
     let time = text.trim().parse().ok().and_then(TimeSpan::from_secs_f64);
     time.map(Some).ok_or_else(|| {
-        Error::problem(format!("`{}` is not a time limit", crate::text::clip(text.trim(), 40)))
+        Error::problem(format!("`{}` is not a time limit", text::clip(text.trim(), 40)))
             .in_file(path)
             .fix("write a number of seconds, like 2 or 1.5")
     })

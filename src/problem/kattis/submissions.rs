@@ -1,6 +1,7 @@
 //! The example submissions, and what their folders and `submissions.yaml` expect of them.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use globset::GlobBuilder;
 use serde::Deserialize;
@@ -44,14 +45,14 @@ enum Points {
 
 pub(super) fn add(problem: &mut Problem) -> Result<()> {
     let file = problem.root.join(FOLDER).join("submissions.yaml");
-    let patterns = read_patterns(problem).map_err(|error| error.in_file(&file))?;
+    let patterns = read_patterns(&file, problem.format).map_err(|error| error.in_file(&file))?;
     for folder in entries(&problem.root.join(FOLDER))? {
         for mut program in programs::in_folder(problem, &format!("{FOLDER}/{}", folder.name))? {
             program.name = program.name.split_off(FOLDER.len() + 1);
             let matching = patterns.iter().filter(|(names, _)| names.contains(&program.name));
-            let matching: Vec<_> = matching.map(|(_, keys)| keys).collect();
+            let matching: Vec<_> = matching.collect();
             let mut expectation = labels::of(problem, &folder.name, &program)?;
-            for keys in matching {
+            for (_, keys) in matching {
                 keys.describe(&mut program);
                 keys.demand(&CaseSet::default(), &mut expectation, problem)
                     .map_err(|error| error.in_file(&file))?;
@@ -68,12 +69,11 @@ pub(super) fn add(problem: &mut Problem) -> Result<()> {
 }
 
 /// The file's patterns, with the defaults for the keys that it leaves out of a usual folder.
-fn read_patterns(problem: &Problem) -> Result<Vec<(CaseSet, Keys)>> {
-    let file = problem.root.join(FOLDER).join("submissions.yaml");
-    let given: BTreeMap<String, Option<Keys>> = yaml::read(&file, &Default::default())?;
+fn read_patterns(file: &Path, format: Format) -> Result<Vec<(CaseSet, Keys)>> {
+    let given: BTreeMap<String, Option<Keys>> = yaml::read(file, &Default::default())?;
     let mut patterns: BTreeMap<_, _> =
         given.into_iter().map(|(pattern, keys)| (pattern, keys.unwrap_or_default())).collect();
-    if problem.format == Format::Kattis2025 {
+    if format == Format::Kattis2025 {
         for (folder, permitted, required) in labels::FOLDERS_2025 {
             let keys = patterns.entry(folder.to_owned()).or_default();
             let listed = |codes: &[Code]| (!codes.is_empty()).then(|| codes.to_vec());

@@ -45,7 +45,7 @@ fn a_stated_time_limit_is_taken_from_the_yaml_then_the_ini_then_the_dotfile() {
     let mut files = "== cases secret/1\n".to_owned();
     for (file, millis) in [
         ("== .timelimit\n1.5\r\n", 1500),
-        ("== domjudge-problem.ini\n; timelimit = 9\ntimelimit = '2' ; seconds\n", 2000),
+        ("== domjudge-problem.ini\n; timelimit = 9\nTimeLimit = '2' ; seconds\n", 2000),
         ("== problem.yaml\nlimits: {time_limit: 3}\n", 3000),
     ] {
         files += file;
