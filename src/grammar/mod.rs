@@ -19,7 +19,7 @@ mod write;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-pub(crate) use read::{NodeKind, Rejection, Scenarios, Tree, Unreached};
+pub(crate) use read::{NodeKind, Rejection, Scenarios, Tree};
 pub(crate) use rng::Rng;
 pub(crate) use write::{Edit, Recipe, Shape, Size, Values};
 

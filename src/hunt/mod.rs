@@ -13,8 +13,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Instant;
 
-pub(crate) use scenarios::Scenarios;
-pub(crate) use search::Search;
 pub(crate) use stream::Order;
 
 use crate::engine::Engine;

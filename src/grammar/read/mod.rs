@@ -7,7 +7,6 @@ mod tree;
 
 use std::ops::Range;
 
-pub(crate) use bounds::Unreached;
 pub(crate) use rejection::Rejection;
 pub(crate) use scenarios::Scenarios;
 pub(crate) use tree::{NodeKind, Tree};

@@ -52,7 +52,7 @@ impl Grammar {
             attempt += 1;
             steps += state.steps;
             let first = first_stop.get_or_insert_with(|| stop.clone());
-            let hopeless = attempt >= FIRST_ATTEMPTS && steps > patience;
+            let hopeless = attempt >= FIRST_ATTEMPTS && steps > patience.min(MAX_STEPS / 4);
             if hopeless || attempt == MAX_ATTEMPTS || steps >= MAX_STEPS {
                 return Err(first.clone());
             }

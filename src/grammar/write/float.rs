@@ -30,8 +30,11 @@ impl Grid {
         let first = wished.min(*allowed.end()).max(*allowed.start());
         let mantissa = (notation == Notation::Scientific).then(|| allowed.clone());
         let last = if mantissa.is_some() { MAX_PLACES } else { *allowed.end() };
+        // A range too narrow for a few more decimals may need very many more.
         (first..=last)
-            .take_while(|_| !range.is_empty())
+            .take(8)
+            .chain([last])
+            .take_while(|&places| places >= first && !range.is_empty())
             .map(|places| (places, range.start().ceiling_in(places)..=range.end().floor_in(places)))
             .find(|(_, units)| !units.is_empty())
             .map(|(places, units)| Self { places, units, mantissa })

@@ -10,11 +10,17 @@ use super::{Step, Trials, Verdict};
 use lists::List;
 use page::{Page, Span};
 
+/// Each guess reads the whole input, so in a long one only the first lines are searched for counts.
+const LONG: usize = 64 << 10;
+const HEADER_LINES: usize = 4;
+
 pub(super) fn shrink(trials: &mut Trials) -> Step {
     loop {
         let before = trials.improvements();
         for line in 0..READABLE {
-            cut_lists(trials, line)?;
+            if line < HEADER_LINES || trials.best().len() <= LONG {
+                cut_lists(trials, line)?;
+            }
         }
         lower_all(trials)?;
         if Page::new(trials.best()).numbers().count() <= READABLE {

@@ -100,7 +100,7 @@ impl Shrinker<'_, '_> {
         lower(leader.value, leader.simplest, |new| {
             let mut edit = Edit::default();
             for number in group {
-                edit.set(number.id, number.value.saturating_add(new - leader.value));
+                edit.set(number.id, number.value.saturating_add(new.saturating_sub(leader.value)));
             }
             self.attempt(&base, &edit)
         })
