@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Operator;
-use super::budget::{Deadline, Stop, Timed, recall};
+use super::budget::{Deadline, Stop, Timed, recall, recall_if};
 use super::specimen::{Solution, Specimen};
 use crate::engine::Program;
 use crate::judge::{self, Judge};
@@ -71,8 +71,17 @@ impl<'a> Bench<'a> {
 
     pub fn baseline(&self, solution: &Solution) -> Timed<&Baseline> {
         let question = ("baseline", self.conditions[solution.index]);
-        let measure =
-            || recall(self.judge.engine(), self.deadline, question, || self.measure(solution));
+        // A failure may be the fault of a busy machine, and would shut the solution out for good.
+        let passes = |baseline: &Baseline| matches!(baseline, Baseline::Passes(_));
+        let measure = || {
+            recall_if(
+                self.judge.engine(),
+                self.deadline,
+                question,
+                || self.measure(solution),
+                passes,
+            )
+        };
         self.baselines[solution.index].get_or_init(measure).as_ref().map_err(Stop::clone)
     }
 

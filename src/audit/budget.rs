@@ -47,12 +47,23 @@ impl Deadline {
 }
 
 /// The answer to `question` from the cache, even after the deadline. Else `work` finds it, if there
-/// is time. `key` covers all that the answer depends on.
+/// is time. The digest covers all that the answer depends on.
 pub(super) fn recall<T: Serialize + DeserializeOwned>(
+    engine: &Engine,
+    deadline: Deadline,
+    question: (&str, Digest),
+    work: impl FnOnce() -> Timed<T>,
+) -> Timed<T> {
+    recall_if(engine, deadline, question, work, |_| true)
+}
+
+/// Like [`recall`], but only an answer that `is_final` is remembered.
+pub(super) fn recall_if<T: Serialize + DeserializeOwned>(
     engine: &Engine,
     deadline: Deadline,
     (question, key): (&str, Digest),
     work: impl FnOnce() -> Timed<T>,
+    is_final: impl FnOnce(&T) -> bool,
 ) -> Timed<T> {
     const KIND: &str = "audits";
     let key = Digest::keyed(question).with(env!("CARGO_PKG_VERSION")).with(key).finish();
@@ -60,5 +71,9 @@ pub(super) fn recall<T: Serialize + DeserializeOwned>(
         return Ok(known);
     }
     deadline.check()?;
-    work().inspect(|answer| engine.cache().put(KIND, key, answer))
+    let answer = work()?;
+    if is_final(&answer) {
+        engine.cache().put(KIND, key, &answer);
+    }
+    Ok(answer)
 }

@@ -7,13 +7,13 @@ use std::collections::BTreeSet;
 
 use super::bisect::Threshold;
 use super::budget::{Deadline, in_time};
+use super::cover;
 use super::examine::{Examined, Examiner};
 use super::operators::Mistake;
 use super::outcome::Fix;
 use super::plan::Job;
 use super::search::{Depth, Searcher};
 use super::specimen::{Solution, Specimen};
-use super::cover;
 use crate::engine::Engine;
 use crate::generate;
 use crate::model::Result;
@@ -136,7 +136,11 @@ impl Fixer<'_> {
 
     /// The input as a case, named after the most telling mistake that it shows, with the targets
     /// that it breaks. `None` if it breaks none.
-    fn propose(&self, input: &[u8], targets: &[Specimen]) -> Result<Option<(Case, BTreeSet<usize>)>> {
+    fn propose(
+        &self,
+        input: &[u8],
+        targets: &[Specimen],
+    ) -> Result<Option<(Case, BTreeSet<usize>)>> {
         let Some(case) = self.searcher.case(input)? else { return Ok(None) };
         let mut broken = BTreeSet::new();
         for (index, target) in targets.iter().enumerate() {

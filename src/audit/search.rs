@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::bench::patience;
-use super::budget::{Deadline, Timed, in_time, recall};
+use super::budget::{Deadline, Timed, recall, recall_if};
 use super::specimen::{Solution, Specimen};
 use crate::hunt::{Budget, Hunt, Order};
 use crate::judge::{self, Judge};
@@ -89,11 +89,15 @@ impl<'a> Searcher<'a> {
     /// The inputs that every search opens with: the largest there are, and some small ones.
     pub fn extremes(&self, deadline: Deadline) -> Result<Vec<Vec<u8>>> {
         let inputs = Mutex::new(Vec::new());
-        self.hunt.search(Order::BothEnds, Budget { tries: EXTREMES, deadline: deadline.0 }, |case| {
-            let input = case.input.read()?.to_vec();
-            inputs.lock().unwrap_or_else(PoisonError::into_inner).push(input);
-            Ok(None::<()>)
-        })?;
+        self.hunt.search(
+            Order::BothEnds,
+            Budget { tries: EXTREMES, deadline: deadline.0 },
+            |case| {
+                let input = case.input.read()?.to_vec();
+                inputs.lock().unwrap_or_else(PoisonError::into_inner).push(input);
+                Ok(None::<()>)
+            },
+        )?;
         Ok(inputs.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
@@ -128,16 +132,14 @@ impl<'a> Searcher<'a> {
         specimen: &Specimen,
         witness: &Witness,
         deadline: Deadline,
-    ) -> Result<Witness> {
+    ) -> Timed<Witness> {
         let key = Digest::keyed("witness").with(self.key(specimen)).with(&witness.input).finish();
         let deadline = deadline.max(Deadline::after(SHRINKING_TIME));
-        let mut smallest = witness.clone();
-        let finished = recall(self.judge.engine(), deadline, ("shrunk", key), || {
-            smallest = self.shrink(specimen, witness, deadline)?.unwrap_or_else(|| witness.clone());
-            // One that was cut short is shown, but not remembered.
-            deadline.check().map(|()| smallest.clone())
-        });
-        Ok(in_time(finished)?.unwrap_or(smallest))
+        let work =
+            || Ok(self.shrink(specimen, witness, deadline)?.unwrap_or_else(|| witness.clone()));
+        recall_if(self.judge.engine(), deadline, ("shrunk", key), work, |_| {
+            deadline.check().is_ok()
+        })
     }
 
     fn shrink(

@@ -2,6 +2,7 @@
 
 use super::{Page, Span, Tone};
 use crate::audit::{Audit, CaseKills, Fix, Mutant, Status};
+use crate::model::Verdict;
 use crate::problem::{Format, Problem};
 use crate::text::{self, count, thousands};
 
@@ -149,6 +150,14 @@ fn cautions(page: &mut Page, audit: &Audit) {
         caution(
             "checker:",
             format!("it accepts {} output on {}", flaw.output, flaw.cases.join(", ")),
+        );
+    }
+    let unjudged =
+        audit.mutants.iter().filter(|it| it.verdict == Some(Verdict::JudgeError)).count();
+    if unjudged > 0 {
+        caution(
+            "checker:",
+            format!("it broke down (JE) on {}, counted as killed", count(unjudged, "mutant")),
         );
     }
     for skipped in &audit.skipped {

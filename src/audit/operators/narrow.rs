@@ -24,7 +24,9 @@ pub(super) fn mutations(tree: &Tree) -> Vec<Mutation> {
             all.push(mutation);
         }
     }
-    all.extend(to_16_bits(tree));
+    let halved =
+        if tree.language() == Language::Rust { rust_in_16_bits(tree) } else { short_arrays(tree) };
+    all.extend(halved.into_iter().map(|mutation| mutation.with_promise(Promise::Low)));
     all
 }
 
@@ -121,41 +123,32 @@ fn with_formats(tree: &Tree, node: Node, narrow: &str, length: &str) -> Mutation
     mutation
 }
 
-/// Arrays of 32-bit numbers, halved as if to save memory.
-fn to_16_bits(tree: &Tree) -> Vec<Mutation> {
-    let mut all = Vec::new();
-    if tree.language() == Language::Rust {
-        for (wide, narrow) in [("i32", "i16"), ("u32", "u16")] {
-            let uses = tree
-                .nodes()
-                .filter(|it| it.children().next().is_none() && it.text().ends_with(wide));
-            let uses: Vec<_> = uses.map(|it| (it, it.text().replace(wide, narrow))).collect();
-            all.extend(everywhere(tree, &uses));
-        }
-    } else {
-        let arrays = tree.arrays();
-        for node in tree
-            .nodes()
-            .filter(|it| it.is(&["primitive_type", "integral_type"]) && it.text() == "int")
-        {
-            let declares = |it: Node| {
-                arrays.iter().any(|array| array.line == it.line() && array.name == it.text())
-            };
-            let Some(whole) = declaration(node).filter(|it| it.subtree().any(declares)) else {
-                continue;
-            };
-            let mut mutation = with_formats(tree, node, "short", "h");
-            // Java names the type again after `new`.
-            let again = whole.subtree().filter(|it| {
-                it.parent().is_some_and(|it| it.kind() == "array_creation_expression")
-            });
-            mutation
-                .edits
-                .extend(again.filter(|it| it.text() == "int").map(|it| it.replaced_by("short")));
-            all.push(mutation);
-        }
-    }
-    all.into_iter().map(|mutation| mutation.with_promise(Promise::Low)).collect()
+/// Arrays of `int`, halved as if to save memory.
+fn short_arrays(tree: &Tree) -> Vec<Mutation> {
+    let arrays = tree.arrays();
+    let is_array =
+        |name: Node| arrays.iter().any(|it| it.line == name.line() && it.name == name.text());
+    let is_int =
+        |node: &Node| node.is(&["primitive_type", "integral_type"]) && node.text() == "int";
+    let halved = |node: Node| {
+        let whole = declaration(node).filter(|it| it.subtree().any(is_array))?;
+        let mut mutation = with_formats(tree, node, "short", "h");
+        // Java names the type again after `new`.
+        let created = whole.subtree().filter(|it| it.kind() == "array_creation_expression");
+        let again = created.filter_map(|it| it.field("type")).filter(is_int);
+        mutation.edits.extend(again.map(|it| it.replaced_by("short")));
+        Some(mutation)
+    };
+    tree.nodes().filter(is_int).filter_map(halved).collect()
+}
+
+fn rust_in_16_bits(tree: &Tree) -> Vec<Mutation> {
+    let halved = |(wide, narrow): (&str, &str)| {
+        let is_use = |node: &Node| node.children().next().is_none() && node.text().ends_with(wide);
+        let uses = tree.nodes().filter(is_use).map(|it| (it, it.text().replace(wide, narrow)));
+        everywhere(tree, &uses.collect::<Vec<_>>())
+    };
+    [("i32", "i16"), ("u32", "u16")].into_iter().filter_map(halved).collect()
 }
 
 /// The `lld` of a `%lld`.
