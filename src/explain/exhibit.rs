@@ -1,19 +1,17 @@
 //! Making a failure small enough to read: shrinking its input, and splitting it into scenarios.
 
-use std::time::Duration;
-
 use super::failure::{Failure, Symptom};
 use super::finding::Example;
 use super::subject::{Lens, Subject};
-use crate::model::{Result, TimeSpan};
+use crate::model::Result;
 use crate::problem::{Case, Checking};
 use crate::text;
 
-const SHRINKING_TRIES: usize = 2000;
+const SHRINKING_TRIES: usize = 1000;
 /// Runs that last until a limit stops them are dear.
 const COSTLY_SHRINKING_TRIES: usize = 60;
 /// The most scenarios of one input that are run alone.
-const MOST_ALONE: usize = 32;
+const MOST_ALONE: usize = 16;
 
 /// A failure that stands for a fault.
 #[derive(Clone)]
@@ -44,15 +42,16 @@ impl Exhibit {
         Self { failure, ..self.clone() }
     }
 
+    /// Shrinks the input for as long as it has the same symptom.
     pub fn shrunk(self, subject: &Subject) -> Result<Self> {
-        self.shrunk_while(subject, |_| Ok(true))
+        let symptom = self.failure.symptom;
+        self.shrunk_while(subject, |failure| failure.symptom == symptom)
     }
 
-    /// Shrinks the input for as long as it has the same symptom and satisfies `also`.
     pub fn shrunk_while(
         self,
         subject: &Subject,
-        also: impl Fn(&Failure) -> Result<bool>,
+        is_same_fault: impl Fn(&Failure) -> bool,
     ) -> Result<Self> {
         let explainer = subject.explainer;
         if matches!(explainer.problem.checking, Checking::Interactive { .. }) {
@@ -60,19 +59,15 @@ impl Exhibit {
             return Ok(Self { obstacle: Some(obstacle), ..self });
         }
         let Failure { lens, symptom, .. } = self.failure;
-        let time = patience(subject, &self.failure)?;
+        let time = subject.patience(&self.failure)?;
         let tries = if symptom.is_limit() { COSTLY_SHRINKING_TRIES } else { SHRINKING_TRIES };
         let mut smallest = self.failure.clone();
+        let fails = |case: &Case| {
+            let failure = subject.run_for(lens, case, time)?.filter(&is_same_fault);
+            Ok(failure.map(|failure| smallest = failure).is_some())
+        };
         let shrunk =
-            explainer.hunt.shrink(&self.failure.case, explainer.allowance(tries), |case| {
-                match subject.run_for(lens, case, time)? {
-                    Some(failure) if failure.symptom == symptom && also(&failure)? => {
-                        smallest = failure
-                    }
-                    _ => return Ok(false),
-                }
-                Ok(true)
-            })?;
+            explainer.hunt.shrink(&self.failure.case, explainer.allowance(tries), fails)?;
         Ok(Self { failure: smallest, obstacle: shrunk.obstacle, ..self })
     }
 
@@ -110,20 +105,6 @@ impl Exhibit {
     }
 }
 
-/// The time limit while shrinking: enough to fail in the same way, and no more.
-pub(super) fn patience(subject: &Subject, failure: &Failure) -> Result<TimeSpan> {
-    let start_up = Duration::from_millis(match subject.language() {
-        "c" | "cpp" | "rust" => 40,
-        "python" => 200,
-        _ => 800,
-    });
-    let enough = match failure.symptom {
-        Symptom::Timeout => start_up.max(2 * subject.slowest_pass().unwrap_or_default()),
-        _ => 3 * (start_up + failure.cpu),
-    };
-    Ok(TimeSpan(enough).min(subject.limits()?.time))
-}
-
 /// Runs scenarios of a failed input alone, spread over it if it has many. `None` if the input is
 /// not made of several.
 pub(super) fn split(subject: &Subject, failure: &Failure) -> Result<Option<Split>> {
@@ -132,9 +113,9 @@ pub(super) fn split(subject: &Subject, failure: &Failure) -> Result<Option<Split
         return Ok(None);
     };
     let count = scenarios.count();
-    let most = if failure.symptom.is_limit() { MOST_ALONE / 4 } else { MOST_ALONE };
+    let most = if failure.symptom.is_limit() { MOST_ALONE / 2 } else { MOST_ALONE };
     let chosen: Vec<_> = (0..count).step_by(count.div_ceil(most)).collect();
-    let time = patience(subject, failure)?;
+    let time = subject.patience(failure)?;
     let outcomes = engine.parallel(&chosen, |&index| {
         let alone = hunt.join(&scenarios, &[index])?;
         alone.map(|case| subject.run_for(failure.lens, &case, time)).transpose()

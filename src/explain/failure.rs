@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use regex::regex;
+
 use super::shape::Shape;
 use super::subject::Lens;
 use crate::diagnose::{Crash, Symptoms};
@@ -83,12 +85,17 @@ impl Failure {
 
     /// What went wrong, as the rest of a sentence.
     pub fn describe(&self) -> String {
-        match (self.symptom, &self.crash) {
-            (Symptom::Output(shape), _) => shape.describe(&self.expected, &self.stdout),
-            (_, Some(crash)) => Some(crash.message.clone()),
-            _ => None,
-        }
-        .unwrap_or_else(|| format!("{} ({})", self.verdict.words(), self.message))
+        let Symptom::Output(shape) = self.symptom else { return self.message.clone() };
+        // Said so that nobody takes a line of the output for a line of the source.
+        let place = regex!(r"^(line [0-9,]+?)(?:, token [0-9,]+)?: ");
+        shape.describe(&self.expected, &self.stdout).unwrap_or_else(|| {
+            match place.captures(&self.message) {
+                Some(at) => {
+                    format!("{} of the output is wrong: {}", &at[1], &self.message[at[0].len()..])
+                }
+                None => format!("the answer is wrong: {}", self.message),
+            }
+        })
     }
 }
 

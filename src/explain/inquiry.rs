@@ -1,5 +1,7 @@
 //! Looking for failures, and keeping one finding for each distinct fault behind them.
 
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use super::causes::{self, Conclusion, Sequel};
@@ -10,7 +12,7 @@ use super::subject::{Lens, Subject};
 use super::{Explainer, Secrecy};
 use crate::diagnose;
 use crate::hunt::{Budget, Order};
-use crate::model::{Events, FindingKind, Result, Source};
+use crate::model::{Digest, Events, FindingKind, Result, Source};
 use crate::problem::Case;
 
 /// The most failures that are followed up, whether or not they lead to a new fault.
@@ -42,6 +44,8 @@ pub(super) struct Inquiry<'a> {
     is_burdened: bool,
     leads: usize,
     second_looks: usize,
+    /// The made-up inputs so far. The searches have some in common.
+    tried: Mutex<HashSet<Digest>>,
     effort: Effort,
 }
 
@@ -59,6 +63,7 @@ impl<'a> Inquiry<'a> {
             is_burdened: false,
             leads: MOST_LEADS,
             second_looks: SECOND_LOOKS,
+            tried: Mutex::default(),
             effort: Effort::default(),
         }
     }
@@ -71,12 +76,14 @@ impl<'a> Inquiry<'a> {
         let options = self.explainer.options;
         if options.secrecy == Secrecy::Keep {
             let deadline = Instant::now() + options.budget.0;
-            self.search(Lens::Judged, Budget { tries: INPUTS_BEFORE_SECRETS, deadline })?;
+            let budget = Budget { tries: INPUTS_BEFORE_SECRETS, deadline };
+            self.search(Lens::Judged, Order::SmallFirst, budget)?;
         }
         self.review(secrets)?;
         if self.findings.is_empty() {
             self.doubt(&cases)?;
         }
+        self.effort.inputs = self.tried.into_inner().unwrap_or_else(PoisonError::into_inner).len();
         Ok(Explanation { findings: self.findings, effort: self.effort })
     }
 
@@ -111,14 +118,17 @@ impl<'a> Inquiry<'a> {
     /// Follows a failure up if it is news. True if the subject was mended, so that the same input
     /// is worth another run.
     fn consider(&mut self, failure: Failure) -> Result<bool> {
-        if self.leads == 0 || self.is_burdened && failure.symptom.is_limit() {
+        // Larger inputs would only reach the same limit again, at the same cost.
+        let is_in_vain =
+            failure.symptom.is_limit() && (self.is_burdened || !self.is_news(&failure));
+        if self.leads == 0 || is_in_vain {
             self.leads = 0;
             return Ok(false);
         }
         if self.is_news(&failure) && !self.is_stale && self.follow(Exhibit::of(failure.clone()))? {
             return Ok(true);
         }
-        if self.leads == 0 || self.second_looks == 0 {
+        if self.leads == 0 || self.second_looks == 0 || self.findings.is_empty() {
             return Ok(false);
         }
         self.second_looks -= 1;
@@ -161,7 +171,7 @@ impl<'a> Inquiry<'a> {
         self.events.stage("shrinking and looking for the cause", None);
         self.leads -= 1;
         let first = exhibit.failure.symptom;
-        let conclusion = causes::conclude(&self.subject, exhibit)?;
+        let Some(conclusion) = causes::conclude(&self.subject, exhibit)? else { return Ok(false) };
         self.record(&conclusion)?;
         match conclusion.sequel {
             Sequel::Mended { subject, burdened } => {
@@ -236,30 +246,31 @@ impl<'a> Inquiry<'a> {
             }
         }
         self.effort.obstacle = self.explainer.hunt.obstacle()?.map(str::to_owned);
-        let lenses = [Lens::Judged, Lens::Sanitized];
-        let lenses = &lenses[..1 + usize::from(self.effort.sanitized)];
-        let share = self.explainer.options.budget.0 / lenses.len() as u32;
-        for &lens in lenses {
-            let tries = (share.as_secs_f64() * INPUTS_PER_SECOND).ceil() as usize;
-            let tries = if lens == Lens::Judged { 2 * tries } else { tries / 2 };
+        // The second search reaches the largest inputs even if the program is slow to start.
+        let second = if self.effort.sanitized { Lens::Sanitized } else { Lens::Judged };
+        let share = self.explainer.options.budget.0 / 2;
+        for (lens, order) in [(Lens::Judged, Order::SmallFirst), (second, Order::BothEnds)] {
+            let rate =
+                if lens == Lens::Judged { INPUTS_PER_SECOND } else { INPUTS_PER_SECOND / 4.0 };
+            let tries = (share.as_secs_f64() * rate).ceil() as usize;
             if self.findings.is_empty() {
-                self.search(lens, Budget { tries, deadline: Instant::now() + share })?;
+                self.search(lens, order, Budget { tries, deadline: Instant::now() + share })?;
             }
         }
         Ok(())
     }
 
     /// Makes up inputs until one fails in a new way, and follows that up.
-    fn search(&mut self, lens: Lens, budget: Budget) -> Result<()> {
+    fn search(&mut self, lens: Lens, order: Order, budget: Budget) -> Result<()> {
         if self.leads == 0 || self.is_stale {
             return Ok(());
         }
         self.events.stage("searching for an input that fails", None);
-        let search = self.explainer.hunt.search(Order::SmallFirst, budget, |case| {
+        let search = self.explainer.hunt.search(order, budget, |case| {
+            let digest = case.input.digest()?;
+            self.tried.lock().unwrap_or_else(PoisonError::into_inner).insert(digest);
             Ok(self.probe(lens, case)?.filter(|failure| self.is_news(failure)))
         })?;
-        // Each lens is given the same inputs.
-        self.effort.inputs = self.effort.inputs.max(search.tried);
         let mut found = search.found.map(|(_, failure)| failure);
         while let Some(failure) = found.take() {
             let case = failure.case.clone();

@@ -76,6 +76,14 @@ impl<'a> Explainer<'a> {
     /// Progress goes to `events`.
     pub fn explain(&'a self, source: &Source, events: &Events) -> Result<Explanation> {
         events.stage("building", None);
+        // The reference is built meanwhile. If it is broken, that shows when it is first needed.
+        self.engine.parallel(&[true, false], |&is_candidate| {
+            if is_candidate {
+                self.judge.build(source).map(drop)
+            } else {
+                Ok(_ = self.hunt.obstacle())
+            }
+        })?;
         match self.judge.build(source)? {
             Build::Ready(program) => {
                 Inquiry::new(Subject::new(self, source.clone(), program), events.clone()).run()

@@ -66,15 +66,24 @@ impl<'a> Subject<'a> {
         self.explainer.engine.parallel(lenses, |&lens| self.has(lens)).map(drop)
     }
 
+    /// Announces a series of variants, so that the headers they share are compiled once.
+    pub fn expect_variants(&self, lens: Lens, count: usize) {
+        self.explainer.engine.expect_builds(&self.source, self.flavor(lens), count);
+    }
+
+    fn flavor(&self, lens: Lens) -> Flavor {
+        match lens {
+            Lens::Judged => self.explainer.judge.flavor(),
+            Lens::Sanitized => Flavor::Sanitized,
+            Lens::Unoptimised => Flavor::Unoptimised,
+        }
+    }
+
     fn program(&self, lens: Lens) -> Result<Option<&Program>> {
         let Explainer { engine, judge, .. } = self.explainer;
         let build = || {
-            let flavor = match lens {
-                Lens::Judged => return judge.build(&self.source).map(Some),
-                Lens::Sanitized => Flavor::Sanitized,
-                Lens::Unoptimised => Flavor::Unoptimised,
-            };
-            let supported = engine.supports(&self.source, flavor)?;
+            let flavor = self.flavor(lens);
+            let supported = lens == Lens::Judged || engine.supports(&self.source, flavor)?;
             supported.then(|| judge.build_as(&self.source, flavor)).transpose()
         };
         let built = self.programs[lens as usize].get_or_init(|| match build()? {
@@ -118,10 +127,14 @@ impl<'a> Subject<'a> {
         *self.slowest_pass.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Judges a case just as `judge` does.
+    /// Judges a case. Running out of time is taken at face value until [`Self::is_too_slow`].
     pub fn judge(&self, case: &Case) -> Result<Option<Failure>> {
-        let Some(program) = self.program(Lens::Judged)? else { return Ok(None) };
-        let trial = self.explainer.judge.trial(program, case)?;
+        let Some((program, mut trial)) = self.trial(Lens::Judged, case, self.limits()?)? else {
+            return Ok(None);
+        };
+        if trial.result.verdict == Verdict::JudgeError {
+            trial = self.explainer.judge.trial(program, case)?;
+        }
         match trial.result.verdict {
             Verdict::JudgeError => {
                 let cause = format!("{} cannot be judged: {}", case.name, trial.result.message);
@@ -134,6 +147,26 @@ impl<'a> Subject<'a> {
             _ => {}
         }
         self.failure(program, Lens::Judged, case, trial)
+    }
+
+    /// Whether `judge` too, which allows for load, finds the program too slow on a case.
+    pub fn is_too_slow(&self, case: &Case) -> Result<bool> {
+        let Some(program) = self.program(Lens::Judged)? else { return Ok(false) };
+        Ok(!self.explainer.judge.trial(program, case)?.result.verdict.is_accepted())
+    }
+
+    /// The time limit for runs that repeat a failure: enough to fail in the same way, and no more.
+    pub fn patience(&self, failure: &Failure) -> Result<TimeSpan> {
+        let start_up = Duration::from_millis(match self.language() {
+            "c" | "cpp" | "rust" => 40,
+            "python" => 200,
+            _ => 800,
+        });
+        let enough = match failure.symptom {
+            Symptom::Timeout => start_up.max(2 * self.slowest_pass().unwrap_or_default()),
+            _ => 3 * (start_up + failure.cpu),
+        };
+        Ok(TimeSpan(enough).min(self.limits()?.time))
     }
 
     /// Runs a case once. Builds that are not the judge's get room for their overhead.
@@ -162,10 +195,15 @@ impl<'a> Subject<'a> {
 
     /// What the sanitizers say of a failure, where that is more than the failure says itself.
     pub fn closer_look(&self, failure: &Failure) -> Result<Option<Failure>> {
-        if failure.symptom.is_placed() || failure.lens == Lens::Sanitized {
-            return Ok(None);
-        }
-        let closer = self.run(Lens::Sanitized, &failure.case)?;
+        let recurses = || self.trees().iter().any(|tree| !tree.recursive_functions().is_empty());
+        let time = match failure.symptom {
+            _ if failure.symptom.is_placed() || failure.lens == Lens::Sanitized => return Ok(None),
+            // Of all that fills the memory, they can only name a recursion.
+            Symptom::Memory if failure.crash.is_none() && !recurses() => return Ok(None),
+            Symptom::Timeout => self.patience(failure)?.scaled(2.0),
+            _ => self.limits()?.time,
+        };
+        let closer = self.run_for(Lens::Sanitized, &failure.case, time)?;
         Ok(closer.filter(|closer| match closer.symptom {
             // Their frames are larger, so the stack counts only if the program did not finish.
             Symptom::Report(FindingKind::StackOverflow, _) => {

@@ -45,7 +45,7 @@ impl Document<'_> {
             0 => "no fault".to_owned(),
             count => text::count(count, "fault"),
         };
-        let heading = format!("{} on {}: {faults} found", self.candidate, self.problem);
+        let heading = format!("{}: {faults} found", self.candidate);
         page.paragraph(0, Tone::Faint, &heading);
         for (number, finding) in (1..).zip(findings) {
             finding_text(page.gap(), number, finding);

@@ -10,6 +10,7 @@ const MOST: usize = 200;
 /// A loop with a body.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Loop<'t> {
+    /// The whole statement; for a loop that a macro spells, the macro's name.
     pub node: Node<'t>,
     pub body: Node<'t>,
 }
@@ -23,9 +24,21 @@ pub(crate) struct Function<'t> {
 
 impl Tree {
     /// In source order.
-    pub fn loops(&self) -> Vec<Loop<'_>> {
-        let loops = self.nodes().filter(|node| node.is_loop());
-        loops.filter_map(|node| Some(Loop { node, body: node.field("body")? })).take(MOST).collect()
+    pub fn loops<'t>(&'t self) -> Vec<Loop<'t>> {
+        let code =
+            |node| Some(Loop { node, body: Node::field(node, "body").filter(|_| node.is_loop())? });
+        let macros = self.loop_macros();
+        let spelt =
+            |node: Node<'t>| macros.contains(&node.text()).then(|| macro_loop(node)).flatten();
+        self.nodes().filter_map(|node| code(node).or_else(|| spelt(node))).take(MOST).collect()
+    }
+
+    /// The names of macros such as `#define rep(i, n) for (...)`.
+    fn loop_macros(&self) -> Vec<&str> {
+        let is_header = regex!(r"^(?:for|while) *\(");
+        let macros = self.nodes().filter(|node| node.is(&["preproc_function_def"]));
+        let loops = macros.filter(|node| is_header.is_match(node.field_text("value")));
+        loops.map(|node| node.field_text("name")).collect()
     }
 
     fn functions(&self) -> Vec<Function<'_>> {
@@ -77,7 +90,14 @@ impl Tree {
             regex!(r"(?i-u)print|puts|cout|write"),
         ];
         self.outermost(&self.loops()).into_iter().max_by_key(|candidate| {
-            let reach = self.reach(candidate.node);
+            let mut reach = self.reach(candidate.body);
+            reach.extend(
+                candidate
+                    .node
+                    .field("condition")
+                    .or(candidate.node.field("right"))
+                    .or(candidate.node.field("value")),
+            );
             let shown = signs.iter().filter(|sign| reach.iter().any(|it| sign.is_match(it.text())));
             (shown.count(), reach.iter().map(|part| part.range().len()).sum::<usize>())
         })
@@ -88,7 +108,8 @@ impl Tree {
         self.in_front_of(place.node, statement)
     }
 
-    /// Runs `statement` at the start of each turn. Except in Python, line numbers are kept.
+    /// Runs `statement` at the start of each turn. Line numbers are kept, except in Python before a
+    /// statement that has a block.
     pub fn at_each_turn(&self, place: Loop, statement: &str) -> Vec<Edit> {
         let (start, end) = (place.body.range().start, place.body.range().end);
         if self.language == Language::Python {
@@ -101,9 +122,10 @@ impl Tree {
     fn in_front_of(&self, node: Node, statement: &str) -> Edit {
         let start = node.range().start;
         let indent = self.text.get(..start).and_then(|text| text.rsplit('\n').next());
+        let is_compound = node.subtree().any(|part| part.is(&["block"]));
         let text = match (self.language, indent.filter(|indent| indent.trim().is_empty())) {
-            (Language::Python, Some(indent)) => format!("{statement}\n{indent}"),
-            (Language::Python, None) => format!("{statement}; "),
+            (Language::Python, Some(indent)) if is_compound => format!("{statement}\n{indent}"),
+            (Language::Python, _) => format!("{statement}; "),
             _ => format!("{statement} "),
         };
         Edit::new(start..start, text)
@@ -120,6 +142,18 @@ impl Node<'_> {
     pub fn function(self) -> Option<Self> {
         self.ancestors().find(|outer| outer.is_function())
     }
+}
+
+/// The loop of `name(...) { ... }`, which parses as a function or as a call and a block.
+fn macro_loop(name: Node<'_>) -> Option<Loop<'_>> {
+    let block = name.ancestors().find(|outer| outer.is(&["compound_statement"]))?;
+    let is_later_block =
+        |it: &Node| it.is(&["compound_statement"]) && it.range().start > name.range().start;
+    let body = block.subtree().find(is_later_block).filter(|_| name.is(&["identifier"]))?;
+    let offset = block.range().start;
+    let between = block.text().get(name.range().end - offset..body.range().start - offset)?;
+    let is_header = regex!(r"^\s*\((?:[^();]|\([^();]*\))*\)\s*$").is_match(between);
+    is_header.then_some(Loop { node: name, body })
 }
 
 fn function_name(function: Node<'_>) -> Option<&str> {
@@ -146,6 +180,11 @@ mod tests {
     fn statements_join_a_loop_in_each_layout() {
         for (language, text, changed) in [
             ("c", "void f() { do g(); while (x); }", "void f() { A do { B g(); } while (x); }"),
+            (
+                "cpp",
+                "#define rep(i) for (;;)\nvoid f() { rep(i) { g(); } }",
+                "#define rep(i) for (;;)\nvoid f() { A rep(i) { B { g(); } } }",
+            ),
             ("rust", "fn f() { loop { g() } }", "fn f() { A loop { B { g() } } }"),
             (
                 "python",

@@ -95,6 +95,9 @@ impl Overrun {
             (Some(size), Some(1..)) => {
                 format!("{access}, but each row of {array} holds {}", thousands(size))
             }
+            (Some(size), None) if self.declared.as_ref().is_some_and(|it| it.sizes.len() > 1) => {
+                format!("{access}, but {array} holds {} in that dimension", thousands(size))
+            }
             (Some(size), _) => format!("{access}, but {array} holds {}", thousands(size)),
         }
     }
@@ -113,7 +116,12 @@ fn arrays_of(file: &SourceFile) -> Vec<Array> {
         known @ ("c" | "java") => known,
         _ => "cpp",
     };
-    Tree::parse(file, language).map(|tree| tree.arrays()).unwrap_or_default()
+    let mut arrays = Tree::parse(file, language).map(|tree| tree.arrays()).unwrap_or_default();
+    if matches!(language, "rust" | "python") {
+        // They write the size of a row before the number of rows.
+        arrays.iter_mut().for_each(|array| array.sizes.reverse());
+    }
+    arrays
 }
 
 /// The nearest array of that name above `line`, or else the first below.

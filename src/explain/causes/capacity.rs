@@ -1,5 +1,6 @@
 //! Arrays and rings that are too small, and the size that they need.
 
+use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use super::{Conclusion, Sequel, named};
@@ -35,8 +36,8 @@ pub(super) fn advise(
     overrun: &Overrun,
     finding: &mut Finding,
 ) -> Result<()> {
-    const CHECK_FIRST: &str = "the index may be used before it is checked, or a bound may be off by \
-                               one: an array of size n ends at n - 1";
+    const CHECK_FIRST: &str =
+        "the index may be used before it is checked, or a bound may be off by one";
     if overrun.index.is_some_and(|index| index < 0) {
         finding.guess("check that the index is not negative before it is used, not after");
         return Ok(());
@@ -48,6 +49,9 @@ pub(super) fn advise(
         finding.guess(CHECK_FIRST);
         return Ok(());
     };
+    if overrun.index.is_none() && crash.place.as_ref().is_some_and(|at| at.text.contains("%s")) {
+        finding.guess("a string takes one `char` more than its length, for the `\\0` at its end");
+    }
     let gauge = Gauge { subject, small, tree, array, sizes };
     let name = &array.name;
     match gauge.measure()? {
@@ -56,6 +60,7 @@ pub(super) fn advise(
             finding.observe(format!("with `{name}` made larger, this input still fails"));
             finding.guess(CHECK_FIRST);
         }
+        Reading::Between(range) => tell_need(subject, small, &in_words(range), finding),
         Reading::Needs(needs) => {
             finding.observe(format!("with `{name}` made larger, this input is answered correctly"));
             let shown: Vec<_> = needs.iter().map(thousands).collect();
@@ -82,12 +87,21 @@ fn tell_need(subject: &Subject, small: &Exhibit, need: &str, finding: &mut Findi
     }
 }
 
+fn in_words(range: RangeInclusive<u64>) -> String {
+    match range.into_inner() {
+        (least, most) if least == most => thousands(most),
+        (least, most) => format!("{} to {}", thousands(least), thousands(most)),
+    }
+}
+
 enum Reading {
     Unknown,
     /// The example fails however large the array is.
     NoCure,
     /// The size of each dimension.
     Needs(Vec<u64>),
+    /// The size, as nearly as there was time to find it.
+    Between(RangeInclusive<u64>),
 }
 
 /// Measures one array of a fixed size.
@@ -150,7 +164,7 @@ impl Gauge<'_, '_> {
         let &[size] = self.sizes.as_slice() else { return Ok(Reading::Unknown) };
         let holding = |new| self.tree.rewritten(&sizes::resized(self.tree, &[size], |_| new));
         let need = least_size(self.subject, self.small, size, ample, false, holding)?;
-        Ok(need.map_or(Reading::Unknown, |need| Reading::Needs(vec![need])))
+        Ok(need.map_or(Reading::Unknown, Reading::Between))
     }
 }
 
@@ -172,10 +186,11 @@ pub(super) fn ring<'a>(subject: &Subject<'a>, small: &Exhibit) -> Result<Option<
         finding.observe("with the ring made larger, this input is answered correctly");
         if tree.language().is_c_family() {
             let holding = |size| ring.holding(tree, size);
-            if let Some(need) =
+            if let Some(range) =
                 least_size(subject, small, ring.size, ample, ring.is_masked(), holding)?
             {
-                tell_need(subject, small, &format!("about {}", thousands(need)), &mut finding);
+                // Some overwritten entries do no harm, so the least size is not sharp.
+                tell_need(subject, small, &format!("about {}", in_words(range)), &mut finding);
             }
         }
         finding.guess("a ring must hold all that is ever waiting in it at once");
@@ -197,7 +212,7 @@ fn inputs<'s>(subject: &'s Subject, small: &'s Exhibit) -> Vec<&'s Case> {
 }
 
 /// The least size above `size` at which no input shows the fault, by doubling and then halving.
-/// `None` if `ample` is passed or time runs out.
+/// It is a range if time runs out, and `None` if no size up to `ample` will do.
 fn least_size(
     subject: &Subject,
     small: &Exhibit,
@@ -205,7 +220,7 @@ fn least_size(
     ample: u64,
     only_doubles: bool,
     holding: impl Fn(u64) -> SourceFile,
-) -> Result<Option<u64>> {
+) -> Result<Option<RangeInclusive<u64>>> {
     let Failure { lens, symptom, .. } = small.failure;
     let engine = subject.explainer.engine;
     let failing = |program: &Subject, cases: &[&Case]| -> Result<Vec<Case>> {
@@ -220,12 +235,15 @@ fn least_size(
             .take(MOST_INPUTS)
             .collect())
     };
+    subject.expect_variants(lens, size.max(2).ilog2() as usize);
     let deadline = subject.explainer.deadline();
     let mut hard = failing(subject, &inputs(subject, small))?;
     let (mut too_small, mut enough) = (size, None);
     while Instant::now() < deadline && too_small < ample {
         let next = match enough {
-            Some(enough) if only_doubles || enough - too_small <= 1 => return Ok(Some(enough)),
+            Some(enough) if only_doubles || enough - too_small <= 1 => {
+                return Ok(Some(enough..=enough));
+            }
             Some(enough) => too_small.midpoint(enough),
             None => too_small.saturating_mul(2).max(1),
         };
@@ -235,5 +253,5 @@ fn least_size(
             still => (too_small, hard) = (next, still),
         }
     }
-    Ok(None)
+    Ok(enough.map(|enough| too_small + 1..=enough))
 }

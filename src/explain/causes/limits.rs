@@ -7,7 +7,7 @@ use regex::regex;
 use super::{Conclusion, Sequel, named};
 use crate::diagnose::{self, Code};
 use crate::explain::Finding;
-use crate::explain::exhibit::{self, Exhibit};
+use crate::explain::exhibit::Exhibit;
 use crate::explain::failure::{Failure, Symptom};
 use crate::explain::probes::turns;
 use crate::explain::subject::{Lens, Subject};
@@ -28,7 +28,7 @@ pub(super) fn outlast(subject: &Subject, small: &Exhibit) -> Result<Option<Failu
         let is_basic = case.sample || subject.slowest_pass().is_none();
         return Ok((is_basic && case.input.size() <= TINY).then(|| small.failure.clone()));
     }
-    let long = (GRACE * exhibit::patience(subject, &small.failure)?.0).max(Duration::from_secs(1));
+    let long = (GRACE * subject.patience(&small.failure)?.0).max(Duration::from_secs(1));
     let outcome = subject.run_for(*lens, case, TimeSpan(long).min(subject.limits()?.time))?;
     Ok(outcome.filter(|it| it.symptom != Symptom::Timeout || case.input.size() <= TINY))
 }
@@ -38,7 +38,10 @@ pub(super) fn slow<'a>(
     subject: &Subject<'a>,
     first: &Exhibit,
     small: &Exhibit,
-) -> Result<Conclusion<'a>> {
+) -> Result<Option<Conclusion<'a>>> {
+    if !subject.is_too_slow(&first.failure.case)? {
+        return Ok(None);
+    }
     let limit = subject.limits()?.time;
     let mut finding = Finding::new(
         FindingKind::Slow,
@@ -52,13 +55,12 @@ pub(super) fn slow<'a>(
     finding
         .guess("count the steps for the largest input: about 100 million fit in a second of C++");
     finding.guess("look for work that is done again and again, such as a scan inside a loop");
-    if small.obstacle.is_some() {
-        finding
-            .guess("or a loop never ends on this input; without shrinking it, there is no telling");
+    if !was_shrunk {
+        finding.guess("or a loop never ends on this input, which is too large to tell");
     }
     let obstacle = small.obstacle.clone().unwrap_or_else(|| "its size is what matters".to_owned());
     let exhibit = Exhibit { obstacle: Some(obstacle), ..first.clone() };
-    Ok(Conclusion::new(finding, &exhibit).then(Sequel::End))
+    Ok(Some(Conclusion::new(finding, &exhibit).then(Sequel::End)))
 }
 
 /// For a program that runs, or prints, without end on a small input.
@@ -89,7 +91,7 @@ pub(super) fn hang<'a>(subject: &Subject<'a>, small: &Exhibit) -> Result<Conclus
         }
         None => endless(subject, tree.zip(stuck), floods),
     };
-    finding.observed.insert(0, format!("The judge stopped it: {}.", failure.message));
+    finding.observe(&failure.message);
     Ok(Conclusion::new(finding, small).public().then(Sequel::End))
 }
 
@@ -109,7 +111,7 @@ fn endless(subject: &Subject, stuck: Option<(&Tree, Loop)>, floods: bool) -> Fin
         Some(header) if header.contains("scanf") && !header.contains("==") && !header.contains('~') => {
             "at the end of the input `scanf` returns -1, not 0. Compare it with the number of values wanted"
         }
-        _ if stuck.is_some() => "nothing in the loop may bring its condition closer to being false",
+        _ if stuck.is_some() => "check that every turn changes what the loop's condition depends on",
         _ => "a loop never ends, or the program waits for something that never comes",
     });
     finding.at(place)
@@ -123,7 +125,7 @@ fn stuck_loop<'t>(
     let Some(announcing) = subject.variant(turns::announcing(tree), Lens::Judged)? else {
         return Ok(None);
     };
-    let time = exhibit::patience(subject, failure)?.scaled(4.0);
+    let time = subject.patience(failure)?.scaled(4.0);
     let limits = Limits { time, output: ByteSize::mib(8), ..subject.limits()? };
     let trial = announcing.trial(Lens::Judged, &failure.case, limits)?;
     let cut_short = trial.filter(|(_, trial)| !trial.run.outcome.succeeded());
@@ -140,7 +142,7 @@ pub(super) fn memory<'a>(
     let limit = subject.limits()?.memory;
     let mut finding = Finding::new(
         FindingKind::Memory,
-        format!("it needs more than the {limit} of memory allowed"),
+        format!("it needs more than the {} of memory allowed", limit.rounded()),
     );
     finding.place = failure.crash.as_ref().and_then(|crash| crash.place.clone());
     if let Some(count) = scenarios {

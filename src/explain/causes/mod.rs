@@ -14,7 +14,8 @@ use super::failure::{Failure, Symptom};
 use super::finding::Finding;
 use super::shape::Shape;
 use super::subject::{Lens, Subject};
-use crate::model::Result;
+use crate::model::{FindingKind, Result};
+use crate::text;
 
 /// A fault, with what it means for the rest of the inquiry.
 pub(super) struct Conclusion<'a> {
@@ -64,10 +65,13 @@ impl Sequel<'_> {
     }
 }
 
-/// Shrinks a failure and names its cause.
-pub(super) fn conclude<'a>(subject: &Subject<'a>, first: Exhibit) -> Result<Conclusion<'a>> {
+/// Shrinks a failure and names its cause. `None` if it was only the machine that was slow.
+pub(super) fn conclude<'a>(
+    subject: &Subject<'a>,
+    first: Exhibit,
+) -> Result<Option<Conclusion<'a>>> {
     if let Some(conclusion) = slip::conclude(subject, &first)? {
-        return Ok(conclusion);
+        return Ok(Some(conclusion));
     }
     let mut small = first.clone().shrunk(subject)?;
     if small.failure.symptom == Symptom::Timeout {
@@ -76,6 +80,11 @@ pub(super) fn conclude<'a>(subject: &Subject<'a>, first: Exhibit) -> Result<Conc
             None => return limits::slow(subject, &first, &small),
         }
     }
+    any_scenarios(subject, small).map(Some)
+}
+
+/// The cause of a failure whose input may still hold several scenarios.
+fn any_scenarios<'a>(subject: &Subject<'a>, mut small: Exhibit) -> Result<Conclusion<'a>> {
     let split =
         if is_format(&small.failure) { None } else { exhibit::split(subject, &small.failure)? };
     if let Some(split) = split {
@@ -126,13 +135,16 @@ fn undefined<'a>(subject: &Subject<'a>, small: &Exhibit) -> Result<Option<Conclu
     if is_format(failure) {
         return Ok(None);
     }
-    subject.prepare(&[Lens::Sanitized, Lens::Unoptimised])?;
+    let may_be_unset = matches!(failure.symptom, Symptom::Output(_) | Symptom::Death);
+    if may_be_unset {
+        subject.prepare(&[Lens::Sanitized, Lens::Unoptimised])?;
+    }
     let Some(closer) = subject.closer_look(failure)? else {
-        return unset::conclude(subject, small);
+        return if may_be_unset { unset::conclude(subject, small) } else { Ok(None) };
     };
-    // A crash already has its smallest input, but wrong output may take more than the fault does.
-    let needs_shrinking = matches!(failure.symptom, Symptom::Output(_) | Symptom::Death)
-        && !matches!(closer.symptom, Symptom::Report(crate::model::FindingKind::StackOverflow, _));
+    // The fault itself may take less to show than its effect did. Filling a stack is too slow to try.
+    let needs_shrinking =
+        may_be_unset && !matches!(closer.symptom, Symptom::Report(FindingKind::StackOverflow, _));
     let closer = small.showing(closer);
     let closer = if needs_shrinking { closer.shrunk(subject)? } else { closer };
     let conclusion = report::conclude(subject, &closer)?;
@@ -141,5 +153,5 @@ fn undefined<'a>(subject: &Subject<'a>, small: &Exhibit) -> Result<Option<Conclu
 
 /// `` `seen` (line 10) ``.
 fn named(name: &str, line: usize) -> String {
-    format!("`{}` (line {line})", crate::text::clip(name, 40))
+    format!("`{}` (line {line})", text::clip(name, 40))
 }

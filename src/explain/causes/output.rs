@@ -1,19 +1,18 @@
 //! Wrong output from a program that otherwise behaves.
 
 use super::Conclusion;
+use crate::diagnose::Code;
 use crate::explain::Finding;
 use crate::explain::exhibit::Exhibit;
 use crate::explain::failure::Failure;
 use crate::explain::shape::{self, Shape};
 use crate::explain::subject::Subject;
-use crate::model::FindingKind;
+use crate::model::{FindingKind, SourceLine};
 
 pub(super) fn conclude<'a>(subject: &Subject, small: &Exhibit, shape: Shape) -> Conclusion<'a> {
     let failure = &small.failure;
     let kind = if shape.is_format() { FindingKind::OutputFormat } else { FindingKind::WrongAnswer };
-    let message = shape.describe(&failure.expected, &failure.stdout);
-    let message = message.unwrap_or_else(|| format!("the answer is wrong: {}", failure.message));
-    let mut finding = Finding::new(kind, message);
+    let mut finding = Finding::new(kind, failure.describe());
     match shape {
         Shape::Layout | Shape::Case | Shape::Wording => {
             finding.place = literal_of(subject, failure);
@@ -23,7 +22,7 @@ pub(super) fn conclude<'a>(subject: &Subject, small: &Exhibit, shape: Shape) -> 
         Shape::Extra => {
             finding.guess("a loop may run once too often, or debugging output is left in")
         }
-        Shape::Values => values(failure, &mut finding),
+        Shape::Values => values(small, &mut finding),
     }
     Conclusion {
         identity: format!("{:?}", shape.is_format().then_some(shape)),
@@ -31,7 +30,8 @@ pub(super) fn conclude<'a>(subject: &Subject, small: &Exhibit, shape: Shape) -> 
     }
 }
 
-fn values(failure: &Failure, finding: &mut Finding) {
+fn values(small: &Exhibit, finding: &mut Finding) {
+    let failure = &small.failure;
     let numbers = shape::first_numbers(&failure.expected, &failure.stdout);
     let gap = numbers.and_then(|(right, wrong)| right.checked_sub(wrong));
     let mut tokens = failure.stdout.split_whitespace();
@@ -45,20 +45,20 @@ fn values(failure: &Failure, finding: &mut Finding) {
         );
     } else if tokens.any(|token| token.contains("e+") && !failure.expected.contains("e+")) {
         finding.guess("a floating-point number is printed with an exponent. Use an integer type, or a fixed format");
-    } else {
+    } else if small.obstacle.is_none() {
         finding.guess(
-            "the method is wrong for this input. Work it through by hand and compare each step \
-             with the program's",
+            "the method is wrong for inputs like this one. No simpler one was found to fail, so ask \
+             what is special about it, and work it through by hand",
         );
     }
 }
 
 /// The one literal of the source that spells a word which is not in the answer.
-fn literal_of(subject: &Subject, failure: &Failure) -> Option<crate::model::SourceLine> {
+fn literal_of(subject: &Subject, failure: &Failure) -> Option<SourceLine> {
     let mut pairs = failure.expected.split_whitespace().zip(failure.stdout.split_whitespace());
     let (_, word) = pairs.find(|(right, wrong)| right != wrong)?;
     let [file] = subject.source.files.as_slice() else { return None };
-    let code = crate::diagnose::Code::of(file);
+    let code = Code::of(file);
     let spelling = code.literals().filter(|(_, inside)| inside.contains(word));
     let offsets: Vec<_> = spelling.map(|(offset, _)| offset).collect();
     let &[offset] = offsets.as_slice() else { return None };

@@ -50,8 +50,10 @@ pub(super) fn plain<'a>(small: &Exhibit, crash: &Crash) -> Conclusion<'a> {
 
 /// The crash told again with its index and size, where the runtime left them out.
 fn with_index(subject: &Subject, failure: &Failure, crash: &Crash) -> Result<Option<Crash>> {
-    let lacks_index = matches!(&crash.cause, Cause::Overrun(overrun) if overrun.index.is_none());
-    let place = crash.place.as_ref().filter(|_| lacks_index);
+    let Cause::Overrun(overrun) = &crash.cause else { return Ok(None) };
+    // GCC lets the index just past the end through when a whole struct is assigned to it.
+    let is_late = overrun.writes && overrun.index == overrun.size.map(|size| i128::from(size) + 1);
+    let place = crash.place.as_ref().filter(|_| overrun.index.is_none() || is_late);
     let probe = place.and_then(|place| indexes::reporting(subject.tree_at(place)?, place));
     let Some(probe) = probe else { return Ok(None) };
     let Some(variant) = subject.variant(probe, failure.lens)? else { return Ok(None) };
@@ -82,7 +84,7 @@ fn recursion(subject: &Subject, failure: &Failure, finding: &mut Finding) {
     if failure.case.input.size().0 <= SHALLOW_INPUT {
         finding.guess(format!("the recursion may never end. {ends}"));
     }
-    finding.guess(format!("the recursion may just be too deep. {deep}"));
+    finding.guess(format!("the recursion may be right, but too deep. {deep}"));
 }
 
 /// A signal or an exit status that nothing explains.

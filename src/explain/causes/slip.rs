@@ -23,7 +23,8 @@ pub(super) fn conclude<'a>(
 fn test<'a>(subject: &Subject<'a>, first: &Exhibit, slip: Slip) -> Result<Option<Conclusion<'a>>> {
     let shows = |failure: &Failure| {
         let slips = diagnose::slips(&subject.source, &failure.symptoms());
-        Ok(slips.iter().any(|other| other.what == slip.what))
+        failure.verdict == first.failure.verdict
+            && slips.iter().any(|other| other.what == slip.what)
     };
     let small = first.clone().shrunk_while(subject, shows)?;
     let mended = slip.mended.map(|file| subject.variant(file, Lens::Judged)).transpose()?.flatten();

@@ -5,13 +5,13 @@ use std::time::Instant;
 use super::{Conclusion, Sequel, named, undefined};
 use crate::explain::Finding;
 use crate::explain::exhibit::Exhibit;
-use crate::explain::failure::Symptom;
+use crate::explain::failure::{Failure, Symptom};
 use crate::explain::probes::reset;
 use crate::explain::shape::Shape;
 use crate::explain::subject::{Lens, Subject};
 use crate::model::{FindingKind, Result};
 use crate::problem::Case;
-use crate::syntax::{Carried, Language, Tree};
+use crate::syntax::{Carried, Tree};
 use crate::text;
 
 /// The most variables that are tried, each at the cost of a build.
@@ -39,7 +39,7 @@ pub(super) fn conclude<'a>(
             text::thousands(count)
         ),
     });
-    if let Some(cure) = cure(subject, &[&small.failure.case], MOST_SUSPECTS)? {
+    if let Some(cure) = cure(subject, small.failure.lens, &[&small.failure.case], MOST_SUSPECTS)? {
         return Ok(cure.conclude(subject, small, finding));
     }
     if !small.failure.symptom.is_placed()
@@ -47,18 +47,25 @@ pub(super) fn conclude<'a>(
     {
         return Ok(conclusion);
     }
+    guess(subject, &small.failure, &mut finding);
+    Ok(Conclusion::new(finding, small).public().then(Sequel::Stale))
+}
+
+/// What the source suggests when no experiment has named a variable.
+fn guess(subject: &Subject, failure: &Failure, finding: &mut Finding) {
     let tree = subject.main_tree();
     let suspects = tree.map(|tree| tree.carried(tree.scenario_loop())).unwrap_or_default();
     // Those in scope have just been cleared by experiment.
     let suspect = suspects.iter().find(|it| !it.is_reset && !it.in_scope);
-    let stops = small.failure.symptom == Symptom::Output(Shape::Missing);
+    let stops = failure.symptom == Symptom::Output(Shape::Missing);
+    let is_harmless = |it: &Carried| it.is_reset || it.variable.name.function().is_some();
     match tree.zip(suspect) {
         Some((tree, Carried { variable, .. })) => {
             let name = named(variable.name.text(), variable.name.line());
             finding.guess(format!("{name} is written for every scenario and never reset"));
             finding.place = subject.place(tree, variable.name.line());
         }
-        None if stops && tree.is_some() && suspects.iter().all(|it| it.is_reset) => {
+        None if stops && tree.is_some() && suspects.iter().all(is_harmless) => {
             finding.kind = FindingKind::WrongAnswer;
             finding.message = "The program stops answering before the input ends.".to_owned();
         }
@@ -68,7 +75,6 @@ pub(super) fn conclude<'a>(
         finding.guess("a `return` or `break` may end the loop over the scenarios, if there is one");
     }
     finding.guess("a scenario that is left early may leave the rest of its input unread");
-    Ok(Conclusion::new(finding, small).public().then(Sequel::Stale))
 }
 
 /// Where inputs cannot be split into scenarios, the experiment alone can still show stale state.
@@ -81,7 +87,8 @@ pub(super) fn unsplit<'a>(
         return Ok(None);
     }
     // A small input could pass by chance, so the original must pass too.
-    let cure = cure(subject, &[&small.failure.case, &small.original], MOST_SUSPECTS / 2)?;
+    let cases = [&small.failure.case, &small.original];
+    let cure = cure(subject, small.failure.lens, &cases, MOST_SUSPECTS / 2)?;
     let finding = Finding::new(FindingKind::StaleState, FindingKind::StaleState.title());
     Ok(cure.map(|cure| cure.conclude(subject, small, finding)))
 }
@@ -89,6 +96,7 @@ pub(super) fn unsplit<'a>(
 /// Tries the suspects one at a time, then all that are never reset, less those not needed.
 fn cure<'a, 't>(
     subject: &'t Subject<'a>,
+    lens: Lens,
     cases: &[&Case],
     most: usize,
 ) -> Result<Option<Cure<'a, 't>>> {
@@ -104,9 +112,9 @@ fn cure<'a, 't>(
         }
         let names: Vec<_> = variables.iter().map(|it| it.variable).collect();
         let probe = reset::restoring(tree, scenario, &names);
-        let Some(mended) = subject.variant(probe, Lens::Judged)? else { return Ok(None) };
+        let Some(mended) = subject.variant(probe, lens)? else { return Ok(None) };
         for case in cases {
-            if mended.run(Lens::Judged, case)?.is_some() {
+            if mended.run(lens, case)?.is_some() {
                 return Ok(None);
             }
         }
@@ -148,10 +156,14 @@ impl<'a> Cure<'a, '_> {
         finding.observe(format!(
             "with {them} reset before each scenario, this input is answered correctly"
         ));
-        // In Python the probe takes lines of its own, and later findings would name the wrong ones.
-        let sequel = match self.tree.language() {
-            Language::Python => Sequel::Stale,
-            _ => Sequel::Mended { subject: Box::new(self.mended), burdened: true },
+        // If the probe took a line of its own, later findings would name the wrong ones.
+        let mended = self.mended.source.file(self.tree.path()).map(|file| file.text());
+        let sequel = if mended
+            .is_some_and(|text| text.lines().count() == self.tree.text().lines().count())
+        {
+            Sequel::Mended { subject: Box::new(self.mended), burdened: true }
+        } else {
+            Sequel::Stale
         };
         Conclusion { identity, ..Conclusion::new(finding, small).public().then(sequel) }
     }

@@ -15,9 +15,8 @@ pub(super) fn conclude<'a>(
     subject: &Subject<'a>,
     small: &Exhibit,
 ) -> Result<Option<Conclusion<'a>>> {
-    let Failure { case, symptom, .. } = &small.failure;
-    let is_telling = matches!(symptom, Symptom::Output(_) | Symptom::Death);
-    if !(is_telling && subject.has(Lens::Unoptimised)?) {
+    let case = &small.failure.case;
+    if !subject.has(Lens::Unoptimised)? {
         return Ok(None);
     }
     let judged = subject.run(Lens::Judged, case)?;
@@ -62,6 +61,7 @@ fn unblamed() -> Finding {
 fn blame(subject: &Subject, case: &Case) -> Result<Option<Finding>> {
     let Some(tree) = subject.main_tree() else { return Ok(None) };
     let locals = tree.unset_locals();
+    subject.expect_variants(Lens::Unoptimised, locals.len());
     let run = |zeroed: &[Variable]| run_zeroed(subject, tree, zeroed, case);
     let Some(all_set) = run(&locals)? else { return Ok(None) };
     if alike(all_set.as_ref(), subject.run(Lens::Unoptimised, case)?.as_ref()) {

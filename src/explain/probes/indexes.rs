@@ -8,12 +8,16 @@ use crate::syntax::{Language, Tree};
 
 const CPP: &str = r#"#include <stdio.h>
 template <class A, class I> I kibitzer_index(long, const A &, I i, const char *) { return i; }
+static void kibitzer_check(long long i, size_t size, const char *at) {
+    if ((size_t)i >= size)
+        fprintf(stderr, "%s: runtime error: index %lld out of bounds for type '[%zu]'\n", at, i, size);
+}
 template <class A, class I>
 auto kibitzer_index(int, const A &a, I i, const char *at) -> decltype(a.begin() + i, I()) {
-    if ((size_t)i >= a.size())
-        fprintf(stderr, "%s: runtime error: index %lld out of bounds for type '[%zu]'\n",
-                at, (long long)i, a.size());
-    return i;
+    return kibitzer_check(i, a.size(), at), i;
+}
+template <class T, size_t N, class I> I kibitzer_index(int, T (&)[N], I i, const char *at) {
+    return kibitzer_check(i, N, at), i;
 }
 "#;
 

@@ -29,10 +29,13 @@ pub(in crate::explain) fn restoring(
     let (saves, restores): (Vec<_>, Vec<_>) =
         variables.iter().map(|&variable| statements(tree.language(), variable)).unzip();
     let separator = if tree.language() == Language::Python { "; " } else { " " };
-    let mut edits = vec![tree.before(scenario, &saves.join(separator))];
-    edits.extend(tree.at_each_turn(scenario, &restores.join(separator)));
+    let mut edits = tree.at_each_turn(scenario, &restores.join(separator));
+    if tree.language() != Language::Python {
+        edits.push(tree.before(scenario, &saves.join(separator)));
+    }
     if tree.language() == Language::Java {
-        edits.push(Edit::new(tree.text().len()..tree.text().len(), JAVA_COPY));
+        let end = tree.nodes().filter(|node| node.is(&["}"])).last().map_or(0, |it| it.range().end);
+        edits.push(Edit::new(end..end, JAVA_COPY.replace('\n', " ")));
     }
     tree.rewritten(&edits)
 }
@@ -67,8 +70,11 @@ fn statements(language: Language, variable: Variable) -> (String, String) {
         Language::Python => {
             let is_global = variable.name.function().is_none();
             let target = if is_global { format!("globals()['{name}']") } else { name.to_owned() };
-            let copy = "__import__('copy').deepcopy";
-            (format!("{saved} = {copy}({name})"), format!("{target} = {copy}({saved})"))
+            // Nothing can share a line with the loop, so the first turn does the saving.
+            let first =
+                format!("globals().setdefault('{saved}', __import__('pickle').dumps({name}))");
+            let copy = format!("__import__('pickle').loads(globals().get('{saved}') or {first})");
+            (String::new(), format!("{target} = {copy}"))
         }
     }
 }
