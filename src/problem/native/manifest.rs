@@ -132,7 +132,8 @@ impl Manifest {
             memory: self.limits.memory.unwrap_or(usual.memory),
             output: self.limits.output.unwrap_or(usual.output),
         };
-        problem.title = self.title.clone().unwrap_or_else(|| problem.name.clone());
+        let title = self.title.clone().filter(|title| !title.trim().is_empty());
+        problem.title = title.unwrap_or_else(|| problem.name.clone());
         problem.origin.clone_from(&self.origin);
         problem.bounds_checks = self.judging.bounds_checks;
         problem.checking = self.checking(&problem.root)?;

@@ -106,6 +106,7 @@ fn each_mistake_is_shown_on_its_line_with_a_fix() {
         "titel = 'x'".into(),
         "title = “x”".into(),
         "time = '1s'".into(),
+        format!("title = {}", "[".repeat(1000)),
         "[limits]\ntime_limit = '1s'".into(),
         "[limits]\ntime = 1".into(),
         "[limits]\nmemory = '64'".into(),
