@@ -20,10 +20,6 @@ impl CaseName {
     pub fn as_str(&self) -> &str {
         &self.0
     }
-
-    pub fn is_sample(&self) -> bool {
-        self.0.starts_with("sample/")
-    }
 }
 
 impl TryFrom<String> for CaseName {
