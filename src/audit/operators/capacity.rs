@@ -120,26 +120,27 @@ fn add_other_uses(capacity: &mut Capacity, tree: &Tree) {
     let Some(size) = capacity.size.map(i128::from) else { return };
     let is_literal = integer(&capacity.written).is_some();
     for node in tree.nodes() {
-        let operator = operator_before(node);
         let value = integer(node.text()).filter(|_| is_literal && is_number(node));
-        if matches!(operator, "&" | "&=") && size.count_ones() == 1 {
+        if matches!(operator_before(node), "&" | "&=") && size.count_ones() == 1 {
             let names_it = node.subtree().any(|part| part.text() == capacity.written);
             capacity.is_masked |= names_it || value == Some(size - 1);
             capacity.masks.extend((value == Some(size - 1)).then(|| node.range()));
         }
-        let is_bound = matches!(operator, "%" | "%=" | "<" | ">=" | "==")
-            || matches!(node.role(), "size" | "length")
-            || node
-                .ancestors()
-                .take(2)
-                .any(|it| it.is(&["range_expression"]) || it.callee() == Some("range"));
-        if is_bound
-            && (value == Some(size)
-                || (!is_literal && node.text() == capacity.written && node.children().count() > 1))
-        {
+        let is_compound = !is_literal && node.children().count() > 1;
+        let is_same = value == Some(size) || (is_compound && node.text() == capacity.written);
+        if is_same && is_bound(node) {
             capacity.places.push(node.range());
         }
     }
+}
+
+/// The size of a table is none: it has to go on matching the entries.
+fn is_bound(node: Node) -> bool {
+    let is_range = |outer: Node| outer.is(&["range_expression"]) || outer.callee() == Some("range");
+    let is_signature = |outer: Node| outer.role() == "parameters" || outer.role() == "return_type";
+    matches!(operator_before(node), "%" | "%=" | "<" | ">=" | "==")
+        || node.ancestors().take(2).any(is_range)
+        || (matches!(node.role(), "size" | "length") && node.ancestors().any(is_signature))
 }
 
 /// The operator that has the node as its right side, or `""`.

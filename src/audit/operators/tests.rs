@@ -163,6 +163,13 @@ fn special_case() {
 }
 
 #[test]
+fn a_size_changes_in_parameters_but_not_in_tables() {
+    let text = "int seen[5][5];\nint dx[5] = {1, 2, 3, 4, 5};\nvoid f(int rows[][5]);";
+    let shrunk = "c 1: 5 -> 16\n    int seen[16][16];\n    void f(int rows[][16]);\n";
+    assert_eq!(mutants(Operator::Capacity, "c", text), shrunk);
+}
+
+#[test]
 fn a_diff_shows_the_line_of_the_mistake() {
     let tree = Tree::of("rust", "fn f() {\n  loop {\n    let mut sum = 0;\n  }\n}");
     let [Mistake::Single(mutation)] = &mistakes(&tree)[..] else { panic!("not one mutant") };
