@@ -23,7 +23,6 @@ pub(crate) use read::{NodeKind, Rejection, Scenarios, Tree};
 pub(crate) use rng::Rng;
 pub(crate) use write::{Edit, Recipe, Shape, Size, Values};
 
-use crate::files;
 use crate::model::{Error, Result};
 use analysis::Analysis;
 use syntax::Program;
@@ -38,10 +37,6 @@ pub(crate) struct Grammar {
 }
 
 impl Grammar {
-    pub fn load(path: &Path) -> Result<Self> {
-        Self::parse(&files::read_text(path)?, path)
-    }
-
     /// Parses `text`, which errors say is in the file `path`.
     pub fn parse(text: &str, path: &Path) -> Result<Self> {
         let program = syntax::parse(text).map_err(|mistake| {

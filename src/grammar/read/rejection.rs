@@ -1,19 +1,17 @@
 //! Saying why an input is not valid, and where, in both the input and the grammar.
 
 use std::fmt;
-use std::path::Path;
 
 use crate::grammar::Grammar;
 use crate::grammar::run::{Cause, Stop};
 use crate::grammar::syntax::Site;
-use crate::model::{Error, Position};
+use crate::model::Position;
 use crate::text;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rejection {
     cause: Cause,
     /// Where in the input.
-    offset: usize,
     position: Position,
     /// The command, with its place.
     command: String,
@@ -23,20 +21,9 @@ impl Rejection {
     pub(super) fn new(grammar: &Grammar, stop: &Stop, input: &[u8], offset: usize) -> Self {
         Self {
             cause: stop.cause.clone(),
-            offset,
             position: Position::of_offset(input, offset),
             command: grammar.cite(stop.site),
         }
-    }
-
-    /// An error that quotes the line of `input`, which is in the file `path`.
-    pub fn into_error(self, path: impl AsRef<Path>, input: &[u8]) -> Error {
-        let fix = match self.cause {
-            Cause::Mismatch(_) => "correct the input, or the grammar if the input is right",
-            _ => "correct that command of the grammar",
-        };
-        let cause = format!("{} ({})", self.cause, self.command);
-        Error::problem(cause).in_file(path).at(input, self.offset).fix(fix)
     }
 }
 

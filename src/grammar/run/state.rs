@@ -10,7 +10,7 @@ use crate::grammar::value::{Integer, Value};
 use crate::text;
 
 /// The work that any run may do, and how much more each byte of input earns it.
-const BASE_STEPS: u64 = 50_000_000;
+const BASE_STEPS: u64 = 20_000_000;
 const STEPS_PER_BYTE: u64 = 100;
 /// Array elements, besides one for each byte of input.
 const BASE_ELEMENTS: usize = 2_000_000;

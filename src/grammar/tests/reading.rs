@@ -67,13 +67,6 @@ fn a_rejection_has_a_place_in_the_input_and_in_the_grammar() {
     line 4, column 1: expected the end of the input, found "x" (input.ctd:3:58: EOF)
     line 14, column 1: the assertion fails: area = 540000 (input.ctd:3:32: ASSERT(area <= 500000))
     "#);
-    let [first, ..] = rejections;
-    insta::assert_snapshot!(first.into_error("a.in", inputs[0].as_bytes()), @r#"
-    a.in:3:3: 8 is not between 0 and 7 (input.ctd:2:55: INT(0, l - 1))
-    3 | 0 8
-      |   ^
-    fix: correct the input, or the grammar if the input is right
-    "#);
 }
 
 #[test]

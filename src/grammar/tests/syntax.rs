@@ -111,7 +111,8 @@ fn a_grammar_may_be_saved_by_a_windows_editor() {
     let text = "\u{feff}# größe\r\nINT(1,\u{a0}9) STRING(\"\r\n\")\r\n";
     for bytes in [text.into(), text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()] {
         std::fs::write(&path, bytes).unwrap();
-        assert!(Grammar::load(&path).unwrap().validate(b"7\n").is_ok());
+        let text = crate::files::read_text(&path).unwrap();
+        assert!(grammar(&text).validate(b"7\n").is_ok());
     }
 }
 
