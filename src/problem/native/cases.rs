@@ -190,13 +190,16 @@ fn left_out(definition: &Definition, files: &CaseFiles, cases: &[Case]) -> Vec<S
     let judged: HashSet<_> = cases.iter().map(|case| &case.name).collect();
     let unlisted = files.inputs.keys().filter(|name| !judged.contains(name));
     let lone = files.answers.keys().filter(|name| !files.inputs.contains_key(*name));
-    let note = |names: Vec<&String>, noun: &str, why: &str| {
-        let first = names.iter().min()?;
-        Some(format!("{}, such as {first}, {why}", text::count(names.len(), noun)))
-    };
     let gone = format!("no longer in problem.toml; run `{}`", definition.generate_command());
-    [note(unlisted.collect(), "case", &gone), note(lone.collect(), "answer", "with no input")]
-        .into_iter()
-        .flatten()
-        .collect()
+    let notes = [note(unlisted.collect(), &gone), note(lone.collect(), "an answer with no input")];
+    notes.into_iter().flatten().collect()
+}
+
+/// One line for all the `cases` of which the same is to be said, if there are any.
+pub(super) fn note(cases: Vec<&String>, what: &str) -> Option<String> {
+    let first = cases.iter().min()?;
+    Some(match cases.len() - 1 {
+        0 => format!("{first}: {what}"),
+        more => format!("{first} (and {} more): {what}", text::thousands(more)),
+    })
 }

@@ -67,14 +67,9 @@ pub(super) fn build(
         members.push(Member::Group(table.group(&names)));
         grouped.extend(names);
     }
-    let mut loose = cases.iter().filter(|case| !case.sample && !grouped.contains(&*case.name));
-    if let Some(first) = loose.next() {
-        notes.push(format!(
-            "no group of problem.toml gives points for {}, such as {}",
-            text::count(loose.count() + 1, "secret case"),
-            first.name
-        ));
-    }
+    let loose = cases.iter().filter(|case| !case.sample && !grouped.contains(&*case.name));
+    let why = "no group of problem.toml gives points for it, though it is judged";
+    notes.extend(super::cases::note(loose.map(|case| &case.name).collect(), why));
     let max_points = Some(total(&manifest.groups));
     Ok(Some(Group { max_points, ..Group::new("", Aggregation::Sum, members) }))
 }

@@ -106,7 +106,6 @@ fn each_mistake_is_shown_on_its_line_with_a_fix() {
         "titel = 'x'".into(),
         "title = “x”".into(),
         "time = '1s'".into(),
-        format!("title = {}", "[".repeat(1000)),
         "[limits]\ntime_limit = '1s'".into(),
         "[limits]\ntime = 1".into(),
         "[limits]\nmemory = '64'".into(),
@@ -133,6 +132,11 @@ fn each_mistake_is_shown_on_its_line_with_a_fix() {
     ];
     let report = mistakes.map(|text: String| Bench::with(&text).by_hand("secret/1").error());
     insta::assert_snapshot!(report.join("\n\n"));
+}
+
+#[test]
+fn deep_nesting_is_refused() {
+    assert!(Bench::with(&format!("title = {}", "[".repeat(1000))).error().contains("too deeply"));
 }
 
 #[test]
@@ -175,7 +179,7 @@ fn cases_that_do_not_match_the_manifest_are_never_judged() {
 
     bench.write("problems/p/problem.toml", "version = 1\ncases = [{name='sample/a', input='1'}]");
     assert_eq!(bench.case_names(), ["sample/a"]);
-    assert!(bench.load().unwrap().skipped[0].contains("secret/b, no longer in problem.toml"));
+    assert!(bench.load().unwrap().skipped[0].starts_with("secret/b: no longer in problem.toml"));
 }
 
 #[test]
@@ -200,7 +204,7 @@ fn groups_share_out_their_points() {
     assert_eq!(root.max_points, Some(100.0));
     assert!(matches!(small.members[..], [Member::Case { points: 15.0, .. }, _]));
     assert_eq!((large.aggregation, &large.requires[0][..]), (Aggregation::AllOrNothing, "s"));
-    assert!(problem.skipped[0].ends_with("1 secret case, such as secret/x"));
+    assert!(problem.skipped[0].starts_with("secret/x: no group"));
 }
 
 #[test]
