@@ -113,8 +113,8 @@ fn notes(problem: &Problem, limits: Limits, examples: &[Example], out: &Path) ->
         (
             limits.time > own.time || limits.memory >= own.memory + ByteSize::mib(1),
             format!(
-                "a package has the same limits for every language, so {} and {} were raised to fit \
-                 the accepted submissions",
+                "a package has the same limits for every language, so they are wider than the \
+                 problem's {} and {}, to fit the accepted submissions",
                 own.time, own.memory
             ),
         ),
