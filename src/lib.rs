@@ -33,6 +33,8 @@ mod engine;
 mod explain;
 mod export;
 mod files;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod generate;
 mod grade;
 mod grammar;

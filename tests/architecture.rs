@@ -8,7 +8,7 @@ use regex::Regex;
 
 /// A module may import only from the rows below its own.
 const LAYERS: [&[&str]; 14] = [
-    &["cli", "api"],
+    &["cli", "api", "fuzz"],
     &["report"],
     &["grade"],
     &["audit", "explain", "verify", "scaffold"],

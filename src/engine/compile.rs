@@ -5,7 +5,7 @@ use std::slice;
 
 use super::build::Recipe;
 use super::run::Job;
-use super::{Ending, Engine, Invocation, Program, Run, subscripts};
+use super::{Ending, Engine, Invocation, Run, subscripts};
 use crate::files;
 use crate::model::{ByteSize, Digest, Error, Limits, Result, SourceFile, TimeSpan};
 use crate::problem::Data;
@@ -140,7 +140,6 @@ impl Engine {
             !file.path.split('/').any(files::is_litter)
                 && (is_interpreted || !sources.contains(&file.path))
         });
-        built.extend((!log.is_empty()).then(|| SourceFile::new(Program::LOG, log)));
         Ok(Ok(built))
     }
 

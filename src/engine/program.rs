@@ -27,23 +27,14 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    /// Where the compiler's warnings are kept, beside what it built.
-    pub(super) const LOG: &str = "kibitzer.log";
-
     /// For an executable, a language with no name and no allowances.
     pub fn language(&self) -> &Language {
         &self.installed.language
     }
 
-    /// The compiler's warnings.
-    pub fn warnings(&self) -> String {
-        self.renames.undo(&files::read_text(&self.folder.join(Self::LOG)).unwrap_or_default())
-    }
-
     /// The digest of what was built. Different sources can build to the same.
     pub fn digest(&self) -> Result<Digest> {
-        let mut built = files::source::files_below(&self.folder)?;
-        built.retain(|path| !path.ends_with(Self::LOG));
+        let built = files::source::files_below(&self.folder)?;
         let digests = built.iter().map(|path| files::digest(path)).collect::<Result<Vec<_>>>()?;
         Ok(Digest::keyed("built").with_each(digests).finish())
     }

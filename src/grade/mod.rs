@@ -24,6 +24,8 @@ pub(crate) use class::{
 };
 pub(crate) use folder::{OutFolder, Output};
 pub(crate) use intake::Layout;
+#[cfg(fuzzing)]
+pub(crate) use intake::slugs_of_names;
 pub(crate) use select::{Pattern, Pick};
 pub(crate) use shards::{SHARD_ROSTER, Shard, merge};
 

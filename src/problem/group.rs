@@ -64,7 +64,13 @@ pub(crate) enum Member {
         name: String,
         points: f64,
     },
-    Group(Group),
+    Group(Box<Group>),
+}
+
+impl From<Group> for Member {
+    fn from(group: Group) -> Self {
+        Self::Group(Box::new(group))
+    }
 }
 
 impl Member {

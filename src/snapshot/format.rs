@@ -53,7 +53,7 @@ fn quote(f: &mut fmt::Formatter<'_>, line: &[u8]) -> fmt::Result {
 
 /// Why a file cannot be read as a snapshot.
 #[derive(Debug)]
-pub(super) enum Unreadable {
+pub(crate) enum Unreadable {
     /// Recording it again mends it.
     Damaged(Error),
     /// It must not be overwritten.
@@ -61,7 +61,7 @@ pub(super) enum Unreadable {
 }
 
 /// Blank lines and white space at the end of a line mean nothing.
-pub(super) fn parse(text: &str) -> Result<Snapshot, Unreadable> {
+pub(crate) fn parse(text: &str) -> Result<Snapshot, Unreadable> {
     let mut offset = 0;
     let lines = text.split_inclusive('\n').map(|line| {
         offset += line.len();

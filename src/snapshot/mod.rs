@@ -16,6 +16,8 @@ use serde::Serialize;
 
 pub(crate) use candidates::{is_deterministic, rename, submission_at};
 pub(crate) use diff::diff;
+#[cfg(fuzzing)]
+pub(crate) use format::parse;
 pub(crate) use record::Snapshot;
 pub(crate) use store::{Store, Stored};
 pub(crate) use take::{abandon, judge_error, take};

@@ -1,6 +1,6 @@
 //! The folder that holds a problem's snapshots, one file for each candidate.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::format::{self, Unreadable};
 use super::record::Snapshot;
@@ -29,10 +29,6 @@ impl Store {
     pub fn of(problem: &Problem) -> Option<Self> {
         let is_ours = matches!(problem.format, Format::Native | Format::Plain);
         (is_ours && problem.unpacked.is_none()).then(|| Self(problem.root.join(FOLDER)))
-    }
-
-    pub fn folder(&self) -> &Path {
-        &self.0
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

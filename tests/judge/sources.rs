@@ -11,12 +11,11 @@ fn any_encoding_compiles_and_is_shown_correctly() {
         return;
     }
     let text = "int main() {\r\n  return missing; // 骑士移动\r\n}\r\n";
-    let utf16 =
-        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let savers: [&dyn Fn(&str) -> Vec<u8>; 3] = [
-        &|text| encoding_rs::GBK.encode(text).0.into(),
-        &|text| format!("\u{feff}{text}").into(),
-        &utf16,
+    type Saver = fn(&str) -> Vec<u8>;
+    let savers: [Saver; 3] = [
+        |text| encoding_rs::GBK.encode(text).0.into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ];
     for save in savers {
         let folder = adding();

@@ -244,3 +244,20 @@ fn below(items: &[Item], folder: &str) -> Vec<Item> {
     };
     items.iter().filter_map(moved).collect()
 }
+
+/// Reads each line as the name of a submission, and gives the file names that would be made of it.
+#[cfg(fuzzing)]
+pub(crate) fn slugs_of_names(lines: &str) -> Vec<String> {
+    use super::names::{find_word, slug, split_copy_number, split_extension};
+    let names = lines.lines().collect();
+    let layout = Layout::detect(&names);
+    let mut slugs = Vec::new();
+    for name in names {
+        let label = layout.label(name).unwrap_or_default();
+        let stem = split_extension(name).0;
+        let original = split_copy_number(stem).map_or(stem, |(original, _)| original);
+        let found = find_word(name, &label.id).map_or("", |range| &name[range]);
+        slugs.extend([&*label.id, &label.name, &label.file, original, found].map(slug));
+    }
+    slugs
+}

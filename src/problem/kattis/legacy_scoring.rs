@@ -52,7 +52,7 @@ impl Builder<'_> {
             Child::Case(index) => {
                 Ok(Member::Case { name: self.problem.cases[*index].name.clone(), points })
             }
-            Child::Folder(folder) => self.group(folder).map(Member::Group),
+            Child::Folder(folder) => self.group(folder).map(Member::from),
         });
         let members = members.collect::<Result<_>>()?;
         let (aggregation, grading) = self.rules(node).map_err(in_file)?;

@@ -14,7 +14,7 @@ pub(super) fn apply(problem: &mut Problem, tree: &Node) -> Result<()> {
     for folder in tree.folders() {
         let group = builder.group(folder)?;
         root.max_points = group.max_points;
-        root.members.push(Member::Group(group));
+        root.members.push(group.into());
     }
     problem.scoring = Some(root);
     Ok(())
@@ -42,7 +42,7 @@ impl Builder<'_> {
                 if member.max_points.is_none() && group.max_points.is_some() {
                     return Err(needs_maximum().in_file(&folder.file));
                 }
-                group.members.push(Member::Group(member));
+                group.members.push(member.into());
             }
         }
         self.earlier.push(group.name.clone());

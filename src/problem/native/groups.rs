@@ -64,7 +64,7 @@ pub(super) fn build(
     let mut members = Vec::new();
     for table in &manifest.groups {
         let names = table.select(&all, &manifest.document)?;
-        members.push(Member::Group(table.group(&names)));
+        members.push(table.group(&names).into());
         grouped.extend(names);
     }
     let loose = cases.iter().filter(|case| !case.sample && !grouped.contains(&*case.name));

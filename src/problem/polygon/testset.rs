@@ -96,7 +96,7 @@ fn groups(problem: &Problem, testset: Element, tests: &[Test]) -> Result<Group> 
         group.requires =
             dependencies.filter_map(|on| on.attribute("group")).map(Into::into).collect();
     }
-    loose.extend(groups.into_iter().map(Member::Group));
+    loose.extend(groups.into_iter().map(Member::from));
     Ok(Group { max_points: Some(total(&loose)), ..Group::new("", Aggregation::Sum, loose) })
 }
 
