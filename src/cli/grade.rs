@@ -23,8 +23,8 @@ ambiguous or unreadable; 3 the judge failed on some.")]
 pub(super) struct Args {
     /// A zip or a folder: from Moodle, Canvas or Blackboard, or a file or folder per student
     submissions: PathBuf,
-    /// A problem's name or path, with its weight if that is not 1; may be repeated
-    #[arg(long = "problem", required = true, value_name = "PROBLEM[=WEIGHT]", value_parser = weighted)]
+    /// A problem's name or path, as PROBLEM=WEIGHT if its weight is not 1; may be repeated
+    #[arg(long = "problem", required = true, value_name = "PROBLEM", value_parser = weighted)]
     problems: Vec<(String, f64)>,
     /// The folder for the marks, the report and the feedback
     #[arg(long, value_name = "DIR")]

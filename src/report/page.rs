@@ -133,7 +133,7 @@ impl Page {
         words: impl IntoIterator<Item = &'a str>,
     ) -> &mut Self {
         let (mut line, mut margin) = (String::new(), indent);
-        for word in words.into_iter().map(|word| super::command_line([word])) {
+        for word in words.into_iter().map(|word| text::visible(super::command_line([word]))) {
             if !line.is_empty() && margin + line.width() + word.width() + 2 > WIDTH {
                 self.line(margin, [Span::plain(line + "\\")]);
                 (line, margin) = (String::new(), indent + 2);
