@@ -55,7 +55,9 @@ impl Bench {
         command
             .args(words)
             .current_dir(self.0.path())
-            .env("KIBITZER_CACHE_DIR", self.join("cache"));
+            .env("KIBITZER_CACHE_DIR", self.join("cache"))
+            // The peers keep their state here too.
+            .env("XDG_CONFIG_HOME", self.join("config"));
         command
     }
 

@@ -29,8 +29,10 @@ pub fn peers(bench: &Bench) {
     bench.sums("p/data/secret", CASES, "ans");
     bench.write(
         "p/problem.yaml",
-        "problem_format_version: 2025-09\nname: p\nuuid: 0\nlimits:\n  time_limit: 1\n",
+        "problem_format_version: 2025-09\nname: p\nlimits:\n  time_limit: 1\n\
+        uuid: 7f1c3a52-0b6e-4c1d-9a57-3e2d8b4f6a10\n",
     );
+    bench.write("p/statement/problem.en.tex", "\\problemname{p}\n");
     bench.write("p/submissions/accepted/sum.c", SUM);
 
     let whole = |words: &'static str| move || run(bench.command(words).stderr(Stdio::null()));
@@ -44,7 +46,11 @@ pub fn peers(bench: &Bench) {
             spawn_loop(&inputs, 1, || bench.command(&wrapped))
         }),
         ("oj", "oj", &whole("oj test -c ./sum")),
-        ("bt", "BAPCtools", &whole("bt run --problem p --no-generate --no-bar -j 1")),
+        ("bt", "BAPCtools", &|| {
+            // Its exit status also tells of tools that this work has no use for, such as PyPy.
+            let ran = bench.command("bt run --problem p --no-generate --no-bar -j 1").output();
+            assert!(String::from_utf8_lossy(&ran.unwrap().stderr).contains(" AC "));
+        }),
     ];
     for (tool, label, peer) in peers {
         match bench.command(tool).arg("--help").output() {
@@ -124,19 +130,23 @@ pub fn large_output(bench: &Bench) {
         bench.write(&format!("{problem}/1.in"), "");
         bench.write(&format!("{problem}/1.ans"), answer);
     }
+    let all_but_the_program = |judge: &str| {
+        let mut result = serde_json::Value::Null;
+        let whole = seconds(|| result = bench.json(judge)["results"][0].take());
+        assert_eq!(result["verdict"], "AC");
+        whole - result["cases"][0]["wall_ms"].as_f64().unwrap() / 1000.0
+    };
+    bench.sums("tiny", 1, "ans");
+    bench.c_program("sum", SUM);
+    let start_up = || all_but_the_program("kibitzer judge tiny sum");
     for (label, arguments) in [
         ("identical", "p unix"),
         ("CRLF in the output", "p windows"),
         ("CRLF in the answer", "crlf unix"),
     ] {
         let judge = format!("kibitzer judge {arguments} --time-limit 20s");
-        let all_but_the_program = || {
-            let mut result = serde_json::Value::Null;
-            let whole = seconds(|| result = bench.json(&judge)["results"][0].take());
-            assert_eq!(result["verdict"], "AC");
-            whole - result["cases"][0]["wall_ms"].as_f64().unwrap() / 1000.0
-        };
-        ratio(label, 5, all_but_the_program, cmp);
+        ratio(label, 9, || all_but_the_program(&judge) - start_up(), cmp);
+        ratio("  with kibitzer's start-up", 5, || all_but_the_program(&judge), cmp);
         row("  peak memory", format!("{:7.1} MiB", bench.peak_mib(&judge)));
     }
 }

@@ -4,6 +4,7 @@
 //! ([`describe`]) goes back for the words and the excerpts.
 
 mod describe;
+mod returns;
 mod rules;
 mod scanner;
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use std::io::{self, ErrorKind, Read};
 
+use super::returns::drop_returns;
 use super::rules::{Spacing, is_space};
 
 /// Longer tokens are handed out in pieces of this size.
@@ -134,34 +135,4 @@ impl<'a> Scanner<'a> {
         self.end += if self.drops_returns { drop_returns(&mut free[..read]) } else { read };
         Ok(())
     }
-}
-
-/// Turns CRLF into LF in place, and returns the new length. A pair that is split between two reads
-/// stays, and is forgiven as any other trailing space is.
-fn drop_returns(bytes: &mut [u8]) -> usize {
-    const BLOCK: usize = 128;
-    let Some(first) = memchr::memchr(b'\r', bytes) else { return bytes.len() };
-    let (mut read, mut written) = (first, first);
-    // Lines can be too short for a search or a branch each. With fixed sizes the first loop is
-    // vectorised, and the second needs no bounds checks.
-    while let Some(block) = bytes[read..].first_chunk::<{ BLOCK + 1 }>() {
-        let keeps: [u8; BLOCK] =
-            std::array::from_fn(|at| u8::from((block[at] != b'\r') | (block[at + 1] != b'\n')));
-        let (mut packed, mut kept) = ([0; 256], 0_u8);
-        for (&byte, keep) in block.iter().zip(keeps) {
-            packed[usize::from(kept)] = byte;
-            kept += keep;
-        }
-        let kept = usize::from(kept);
-        bytes[written..written + kept].copy_from_slice(&packed[..kept]);
-        read += BLOCK;
-        written += kept;
-    }
-    for at in read..bytes.len() {
-        if !bytes[at..].starts_with(b"\r\n") {
-            bytes[written] = bytes[at];
-            written += 1;
-        }
-    }
-    written
 }
