@@ -95,7 +95,7 @@ impl Engine {
         if self.languages.of(source).is_some() {
             Ok(())
         } else {
-            self.without_language(source).map(drop)
+            self.without_language(source).map(drop).map_err(|error| error.in_file(&source.name))
         }
     }
 
@@ -180,7 +180,7 @@ impl Engine {
             (None, [only])
                 if only.bytes.starts_with(b"\x7fELF") || only.bytes.starts_with(b"#!") =>
             {
-                self.require_interpreter(only).map_err(|error| error.in_file(&source.name))?;
+                self.require_interpreter(only)?;
                 language.run = vec!["{program}".into()];
             }
             (named, _) => {
@@ -200,7 +200,7 @@ impl Engine {
                     "use one of {}, or add its language to languages.toml",
                     known.join(" ")
                 );
-                return Err(Error::usage(cause).in_file(&source.name).fix(fix));
+                return Err(Error::usage(cause).fix(fix));
             }
         }
         Ok(installed)
