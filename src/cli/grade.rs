@@ -7,7 +7,7 @@ use super::{Context, Status};
 use crate::grade::{
     self, Layout, Marks, OutFolder, Pattern, Pick, Plan, ScoreBy, Settings, Shard, Standing,
 };
-use crate::model::{Result, TimeSpan};
+use crate::model::{Error, Result, TimeSpan};
 use crate::problem::Problem;
 use crate::report;
 
@@ -100,18 +100,25 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
         shard: args.shard,
         fresh: args.fresh,
     };
-    publish(&plan.out, context, || grade::run(context.engine()?, &plan))
+    publish(&plan.out, plan.shard, context, || grade::run(context.engine()?, &plan))
 }
 
 /// Claims the folder `out`, gets the marks, writes them there and reports them.
 pub(super) fn publish(
     out: &Path,
+    shard: Option<Shard>,
     context: &Context,
     marks: impl FnOnce() -> Result<Marks>,
 ) -> Result<Status> {
     let mut folder = OutFolder::open(out, &report::grade::MAIN_FILES)?;
     let earlier = folder.earlier_marks()?;
+    if shard.is_some() && earlier.as_ref().is_some_and(|earlier| earlier.shard.is_none()) {
+        return Err(Error::usage("it holds a whole class's marks, which a shard would replace")
+            .in_file(out)
+            .fix("give each shard its own --out, and `merge` them into this one"));
+    }
     let mut marks = marks()?;
+    marks.overwriting().into_iter().for_each(|warning| context.events().warn(warning));
     marks.class.changes = earlier.map(|earlier| earlier.changes(&marks.class.students));
     folder.publish(&report::grade::files(&mut marks)?, &context.events())?;
     let class = &marks.class;

@@ -27,5 +27,5 @@ pub(super) fn run(Args { shards, out }: Args, context: &Context) -> Result<Statu
             .in_file(out)
             .fix("choose another --out"));
     }
-    super::grade::publish(&out, context, || grade::merge(&shards, &context.events()))
+    super::grade::publish(&out, None, context, || grade::merge(&shards, &context.events()))
 }

@@ -1,6 +1,7 @@
 //! Reading zips that cannot be trusted: bounded in size, and with no way out of their folder.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::os::unix::fs::OpenOptionsExt;
@@ -37,6 +38,16 @@ pub(crate) enum Kind {
     Link,
 }
 
+/// A date in a zip. It has no time zone, and serves only to order entries of one zip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Minute(pub u32);
+
+impl From<zip::DateTime> for Minute {
+    fn from(at: zip::DateTime) -> Self {
+        Self((u32::from(at.datepart()) * 24 + u32::from(at.hour())) * 60 + u32::from(at.minute()))
+    }
+}
+
 /// One item of an archive.
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -47,6 +58,7 @@ pub(crate) struct Entry {
     pub kind: Kind,
     /// The encoding that its name was in, if not UTF-8.
     pub name_encoding: Option<&'static str>,
+    pub saved: Option<Minute>,
     executable: bool,
     index: usize,
 }
@@ -93,7 +105,8 @@ impl<R: Read + Seek> Archive<R> {
                     () if stored.is_symlink() => Kind::Link,
                     () => Kind::File,
                 };
-                entries.push(Entry { path, size, kind, name_encoding, executable, index });
+                let saved = stored.last_modified().map(Minute::from);
+                entries.push(Entry { path, size, kind, name_encoding, saved, executable, index });
             }
         }
         if total > bounds.size {
@@ -241,6 +254,12 @@ fn decode_name(
     }
 }
 
+fn is_another_kind(name: &Path) -> bool {
+    let is_zip =
+        |extension: &OsStr| ["zip", "kpp"].iter().any(|it| extension.eq_ignore_ascii_case(it));
+    name.is_file() && !name.extension().is_some_and(is_zip)
+}
+
 fn damaged(name: &Path, error: ZipError) -> Error {
     let (cause, fix) = match error {
         ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => {
@@ -249,6 +268,10 @@ fn damaged(name: &Path, error: ZipError) -> Error {
         ZipError::CompressionMethodNotSupported(_) => (
             format!("it is compressed by a method other than {}", CompressionMethod::Deflated),
             "unpack it with the program that made it, and use the folder",
+        ),
+        ZipError::InvalidArchive(_) if is_another_kind(name) => (
+            "it is neither a zip nor a folder".to_owned(),
+            "if it is an archive of another kind, unpack it and name the folder",
         ),
         other => (format!("it is not a whole zip ({other})"), "download it or zip it again"),
     };

@@ -5,6 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use super::Shard;
 use super::class::{self, Standing, Student};
 use crate::model::Score;
 
@@ -28,6 +29,7 @@ pub(crate) struct Mark {
 /// The little that is read back from the last run's `results.json`.
 #[derive(Deserialize)]
 pub(crate) struct Earlier {
+    pub shard: Option<Shard>,
     students: Vec<EarlierStudent>,
 }
 

@@ -69,7 +69,6 @@ pub(crate) struct GradedProblem {
     pub title: String,
     pub weight: f64,
     pub digest: Digest,
-
     pub cases: Vec<GradedCase>,
 }
 

@@ -69,9 +69,16 @@ impl Marks {
 
     /// The roster with the marks filled in.
     pub fn upload(&self) -> Result<Option<Vec<u8>>> {
-        let students = self.class.students.iter();
-        let scores: HashMap<_, _> = students.filter_map(|s| s.roster_line.zip(s.score)).collect();
-        self.roster.as_ref().map(|roster| roster.filled(&scores)).transpose()
+        self.roster.as_ref().map(|roster| roster.filled(&self.scores_by_line())).transpose()
+    }
+
+    /// A warning, if the upload takes the place of marks that the roster has.
+    pub fn overwriting(&self) -> Option<String> {
+        self.roster.as_ref()?.overwriting(&self.scores_by_line())
+    }
+
+    fn scores_by_line(&self) -> HashMap<u64, Score> {
+        self.class.students.iter().filter_map(|s| s.roster_line.zip(s.score)).collect()
     }
 }
 
@@ -85,6 +92,9 @@ pub(crate) fn run(engine: &Engine, plan: &Plan) -> Result<Marks> {
     let problems = problems.collect::<Result<Vec<_>>>()?;
     let roster = read_roster(plan.roster.as_deref(), &problems, &plan.settings)?;
     let Intake { layout, hand_ins, repairs, .. } = take_in(engine, plan)?;
+    if let Some(doubt) = roster.as_ref().and_then(|roster| roster.doubt(&hand_ins, layout)) {
+        engine.events().warn(doubt);
+    }
     let members = roster.as_ref().map_or(&[][..], |roster| &roster.members);
     let mut roll = roll::call(hand_ins, layout, members, &targets, &plan.picks)?;
     let submissions_digest = digest(&roll, roster.as_ref());
@@ -149,7 +159,6 @@ fn graded(judge: &Judge<'_>, weight: f64) -> Result<GradedProblem> {
         title: title.clone(),
         weight,
         digest: judge.problem_digest()?,
-
         cases: cases
             .iter()
             .map(|c| GradedCase { name: c.name.clone(), sample: c.sample })

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::class::{self, Ambiguity, Standing, Student};
 use super::intake::{HandIn, Layout};
-use super::names::{listed, only, slug};
+use super::names::{has_extension, listed, only, slug};
 use super::roster::{self, Member};
 use super::select::{self, Choice, Pick, Target};
 use crate::model::{Result, Source, closest};
@@ -129,7 +129,7 @@ impl Seat {
         let mut hand_in = self.hand_in.unwrap_or_default();
         let choices = select::select(&mut hand_in, layout, targets, picks)?;
         // With a pick, the teacher has looked and said what counts.
-        let stopped = if picks.is_empty() { stopped(&hand_in, &choices) } else { None };
+        let stopped = if picks.is_empty() { stopped(&hand_in, &choices, targets) } else { None };
         let mut programs = BTreeMap::new();
         for ((index, choice), target) in choices.into_iter().enumerate().zip(targets) {
             match choice {
@@ -154,7 +154,7 @@ impl Seat {
 }
 
 /// Why nothing of this hand-in can be judged, if that is so.
-fn stopped(hand_in: &HandIn, choices: &[Choice]) -> Option<(Standing, String)> {
+fn stopped(hand_in: &HandIn, choices: &[Choice], targets: &[Target]) -> Option<(Standing, String)> {
     let unanswered = choices.iter().filter(|&choice| *choice == Choice::Nothing).count();
     let headers = hand_in.files.iter().map(|handed| &handed.file.path);
     let others: Vec<_> = hand_in.skipped.iter().chain(headers).collect();
@@ -163,7 +163,8 @@ fn stopped(hand_in: &HandIn, choices: &[Choice]) -> Option<(Standing, String)> {
     } else if unanswered > 0 && !hand_in.unopened.is_empty() {
         format!("only zips can be opened, not {}", listed(&hand_in.unopened))
     } else if unanswered < choices.len() {
-        return None;
+        let mut answers = targets.iter().zip(choices);
+        answers.find_map(|(target, choice)| overlooked(hand_in, target, choice))?
     } else if !others.is_empty() {
         format!("there is no source in a known language, only {}", listed(others))
     } else if !hand_in.repairs.is_empty() {
@@ -172,6 +173,21 @@ fn stopped(hand_in: &HandIn, choices: &[Choice]) -> Option<(Standing, String)> {
         return Some((Standing::Missing, "nothing was handed in".to_owned()));
     };
     Some((Standing::Unreadable, why))
+}
+
+/// Names a skipped file that is likelier to be the answer to a problem than what was chosen.
+fn overlooked(hand_in: &HandIn, target: &Target, choice: &Choice) -> Option<String> {
+    const OTHER_SOURCES: [&str; 12] =
+        ["cs", "go", "hs", "ipynb", "js", "kt", "pas", "php", "rb", "scala", "swift", "ts"];
+    let is_likelier = |path: &&String| match choice {
+        Choice::Nothing => true,
+        Choice::Program(source) => {
+            has_extension(path, &OTHER_SOURCES) && !target.is_answered_in(&source.name)
+        }
+        Choice::Ambiguous(_) => false,
+    };
+    let path = hand_in.skipped.iter().filter(is_likelier).find(|it| target.is_answered_in(it))?;
+    Some(format!("`{path}` seems to be for {}, but is no source in a known language", target.name))
 }
 
 fn ambiguous(student: &Student) -> Option<(Standing, String)> {

@@ -133,7 +133,7 @@ fn wrong_usage_is_refused_before_anything_is_written() {
     folder.write("escape.zip", course::zip(&vec![("../a.c".into(), Vec::new())]));
     for (command, cause) in [
         ("grade nowhere --problem sum --out marks", "nowhere: cannot read it"),
-        ("grade class/ann.c --problem sum --out marks", "not a whole zip"),
+        ("grade class/ann.c --problem sum --out marks", "neither a zip nor a folder"),
         ("grade escape.zip --problem sum --out marks", "leaves the archive's folder"),
         ("grade class --problem sum --out class", "written over the submissions"),
         ("grade class --problem sum=0 --out marks", "is not a weight"),
@@ -146,4 +146,43 @@ fn wrong_usage_is_refused_before_anything_is_written() {
         folder.run(command).code(2).stderr(contains(cause));
         assert!(!folder.join("marks").exists(), "{command}");
     }
+}
+
+#[test]
+fn an_answer_that_cannot_be_read_never_becomes_a_zero() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = with_class(&[
+        ("ann/sum.c", RIGHT),
+        ("ann/twice.docx", "PK"),
+        ("bob/sum.c", RIGHT),
+        ("bob/sum.pdf", "%PDF"),
+        ("bob/twice.in", "1"),
+    ]);
+    folder.write("twice/1.in", "1 1\n");
+    folder.write("twice/1.ans", "2\n");
+    folder.run(&format!("{GRADE} --problem twice")).code(1).stdout(contains("`twice.docx` seems"));
+    assert_eq!(marks(&results(&folder, "marks")), ["ann unreadable null", "bob judged 50"]);
+
+    folder.write("typed/Cy_sum.c", RIGHT);
+    folder.write("typed/cy_twice.c", RIGHT);
+    folder.run("grade typed --problem sum --problem twice --out one").success();
+    assert_eq!(marks(&results(&folder, "one")), ["Cy judged 100"]);
+}
+
+#[test]
+fn includes_that_work_on_windows_work_here() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = with_class(&[
+        ("ann/main.c", "#include \"Inc\\ALL.H\"\nint main(void) { return answer(); }\n"),
+        ("ann/inc/all.h", &RIGHT.replace("main", "answer").replace("b); }", "b); return 0; }")),
+        ("bob/sum.js", "console.log(3)"),
+        ("bob/gen.c", RIGHT),
+    ]);
+    folder.run(GRADE).code(1);
+    assert_eq!(marks(&results(&folder, "marks")), ["ann judged 100", "bob unreadable null"]);
+    assert!(folder.read("marks/sources/ann/main.c").contains("inc/all.h"));
 }

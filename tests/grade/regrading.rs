@@ -90,6 +90,9 @@ fn merged_shards_equal_a_whole_run_and_any_other_set_is_refused() {
         assert_eq!(folder.read(&format!("merged/{file}")), folder.read(&format!("whole/{file}")));
     }
 
+    let over_the_whole = "grade class.zip --problem sum --shard 1/3 --out whole";
+    folder.run(over_the_whole).code(2).stderr(contains("a whole class's marks"));
+
     grade("--shard 2/3 --score-by cases --out by-cases");
     grade("--shard 2/3 --time-limit 9s --out slower");
     grade("--shard 2/3 --pick 5014=a.c --out picked");

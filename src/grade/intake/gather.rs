@@ -104,7 +104,9 @@ impl Sieve<'_> {
                 }
                 self.skip(path, "a link");
             }
-            Kind::File if is_wanted => self.take_source(path, &tree.read(item, MAX_SOURCE)?)?,
+            Kind::File if is_wanted => {
+                self.take_source(item, path, &tree.read(item, MAX_SOURCE)?)?
+            }
             Kind::File if has_extension(path, &["zip"]) => self.unzip(tree, item, path, nesting)?,
             Kind::File if is_archive(path) => {
                 self.hand_in.unopened.push(path.to_owned());
@@ -137,7 +139,7 @@ impl Sieve<'_> {
         Ok(())
     }
 
-    fn take_source(&mut self, path: &str, bytes: &[u8]) -> Result<()> {
+    fn take_source(&mut self, item: &Item, path: &str, bytes: &[u8]) -> Result<()> {
         self.source_size = self.source_size + ByteSize(bytes.len() as u64);
         if path.len() > MAX_PATH || path.split('/').any(|name| name.len() > MAX_NAME) {
             return Err(Error::usage("its name is too long"));
@@ -155,7 +157,12 @@ impl Sieve<'_> {
             }
             let language = (self.clues.language)(name).filter(|_| !has_extension(name, &HEADERS));
             let file = files::source::decoded(name, bytes);
-            self.hand_in.files.push(HandedFile { file, language, upload: self.upload });
+            self.hand_in.files.push(HandedFile {
+                file,
+                language,
+                upload: self.upload,
+                saved: item.saved(),
+            });
         }
         if self.is_full() { Err(past(SOURCE_BOUNDS, "sources")) } else { Ok(()) }
     }

@@ -16,7 +16,7 @@ pub(crate) use self::layout::Layout;
 use self::tree::{Item, Tree};
 use super::names;
 use crate::files;
-use crate::files::archive::{Bounds, Kind};
+use crate::files::archive::{Bounds, Kind, Minute};
 use crate::model::{ByteSize, Error, Result, SourceFile};
 
 /// How many folders and zips may wrap a whole download.
@@ -77,6 +77,7 @@ pub(super) struct HandedFile {
     pub language: Option<String>,
     /// Later uploads have higher numbers, where the course system says.
     pub upload: u64,
+    pub saved: Option<Minute>,
 }
 
 /// One student's items, not yet read.
@@ -175,7 +176,16 @@ impl Download {
             for upload in self.uploads(shelf, &items, layout, clues) {
                 let Label { id, name, .. } = upload.label.clone();
                 let new = || Bundle { id: id.clone(), name, ..Bundle::default() };
-                bundles.entry(id.clone()).or_insert_with(new).uploads.push(upload);
+                // A name that is typed once for each problem is not always typed alike.
+                let is_retyped = layout == Layout::Plain
+                    && clues.problems.len() > 1
+                    && !(shelf.is_empty() && upload.label.file.is_empty());
+                let key = if is_retyped { id.to_lowercase() } else { id.clone() };
+                let bundle = bundles.entry(key).or_insert_with(new);
+                if bundle.id != id {
+                    bundle.repairs.push(format!("took `{id}` for `{}`", bundle.id));
+                }
+                bundle.uploads.push(upload);
             }
         }
         bundles.into_values().collect()

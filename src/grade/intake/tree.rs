@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
-use crate::files::archive::{Archive, Bounds, Entry, Kind};
+use crate::files::archive::{Archive, Bounds, Entry, Kind, Minute};
 use crate::grade::names::split_extension;
 use crate::model::{ByteSize, Error, IoContext, Result};
 use crate::{files, text};
@@ -46,6 +46,11 @@ impl Item {
 
     pub fn moved_to(&self, path: impl Into<String>) -> Self {
         Self { path: path.into(), origin: self.origin.clone(), ..*self }
+    }
+
+    /// Only a zip's dates are told. On a disk, copying changes them.
+    pub fn saved(&self) -> Option<Minute> {
+        if let Origin::Zip(entry) = &self.origin { entry.saved } else { None }
     }
 
     pub fn is_unlisted(&self) -> bool {

@@ -41,7 +41,7 @@ impl GradeColumn {
         let (header, body) = (&sheet.rows[0], &sheet.rows[1..]);
         let worksheet = columns.is_worksheet.then(|| columns::worksheet_grade(header, body));
         let existing = match (assignment.column, worksheet) {
-            (Some(title), _) => Some(named(header, title)?),
+            (Some(title), _) => Some(named(header, columns, title)?),
             (None, Some((grade, _))) => Some(grade.ok_or_else(|| {
                 Error::usage("this worksheet's grade column cannot be told")
                     .fix("name it with --grade-column")
@@ -84,6 +84,15 @@ impl Roster {
         Destination { column: column.to_owned(), maximum }
     }
 
+    /// On how many of these lines the roster has another mark already.
+    pub(super) fn replaced(&self, scores: &HashMap<u64, Score>) -> usize {
+        let differs = |row: &Row| {
+            let new = number(&self.grade.format(*scores.get(&row.line)?));
+            Some(Some(number(row.cell(self.grade.index))?) != new)
+        };
+        self.sheet.rows.iter().filter(|row| differs(row) == Some(true)).count()
+    }
+
     /// The roster with a score on each of these lines. Every other cell stays as it was.
     pub(crate) fn filled(&self, scores: &HashMap<u64, Score>) -> Result<Vec<u8>> {
         let mut sheet = self.sheet.clone();
@@ -101,16 +110,17 @@ impl Roster {
 }
 
 /// The column that the teacher named, with or without the id that a gradebook adds.
-fn named(header: &Row, title: &str) -> Result<usize> {
+fn named(header: &Row, columns: &Columns, title: &str) -> Result<usize> {
     let is_titled = |&column: &usize| {
         columns::assignment(header.cell(column))
             .is_some_and(|(own, _)| letters(own) == letters(title))
     };
-    let all = 0..header.cells.len();
+    let says_who = |column: &usize| columns.ids.contains(column) || columns.name.contains(column);
+    let all = (0..header.cells.len()).filter(|column| !says_who(column));
     let exact = all.clone().find(|&column| header.cell(column).eq_ignore_ascii_case(title.trim()));
-    exact.or_else(|| only(all.filter(is_titled))).ok_or_else(|| {
-        Error::usage(format!("`{title}` is not the title of one column"))
-            .detail(header.cells.join("\n"))
+    exact.or_else(|| only(all.clone().filter(is_titled))).ok_or_else(|| {
+        Error::usage(format!("`{title}` is not the title of one column that can take marks"))
+            .detail(all.map(|column| header.cell(column)).collect::<Vec<_>>().join("\n"))
             .fix("give --grade-column one of these")
     })
 }

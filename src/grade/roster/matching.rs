@@ -48,6 +48,14 @@ pub(in crate::grade) fn match_up(
     hand_ins.iter().map(rows).collect()
 }
 
+pub(super) fn has_id(member: &Member, hand_in: &HandIn) -> bool {
+    member.aliases.iter().flat_map(alias_keys).any(|alias| alias == id_key(&hand_in.id))
+}
+
+pub(super) fn has_name(member: &Member, hand_in: &HandIn) -> bool {
+    name_keys(&member.name).contains(&key(&hand_in.name))
+}
+
 /// The words that most labels share, such as an assignment's name or the year.
 fn usual_words(hand_ins: &[HandIn]) -> HashSet<String> {
     let mut counts = HashMap::<_, usize>::new();

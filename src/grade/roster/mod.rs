@@ -1,6 +1,7 @@
 //! The teacher's list of students: a Moodle worksheet, a gradebook, or any table of names.
 
 mod columns;
+mod doubts;
 mod fill;
 mod matching;
 mod sheet;
@@ -29,6 +30,8 @@ pub(crate) struct Roster {
     /// From the header down.
     sheet: Sheet,
     grade: GradeColumn,
+    /// Whether a course system made it, with the ids that its downloads have.
+    is_export: bool,
 }
 
 /// One student on the roster.
@@ -82,7 +85,8 @@ impl Roster {
         };
         let members = members(&sheet.rows[0], &sheet.rows[1..], &columns)?;
         let grade = GradeColumn::find(&sheet, &columns, &members, assignment)?;
-        Ok(Self { bytes, members, sheet, grade })
+        let is_export = columns.is_worksheet || columns.is_gradebook;
+        Ok(Self { bytes, members, sheet, grade, is_export })
     }
 }
 

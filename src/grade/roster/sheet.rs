@@ -1,6 +1,6 @@
 //! A spreadsheet saved as text, read and written back in its own dialect.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, GB18030, GBK, UTF_16BE, UTF_16LE};
 
 use crate::model::{Error, Result};
 use crate::text;
@@ -73,6 +73,8 @@ impl Sheet {
             // `encoding_rs` only reads UTF-16.
             order if order == UTF_16LE => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             order if order == UTF_16BE => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            // It is read as its superset, and so has to be written as that.
+            narrow if narrow == GBK => GB18030.encode(&text).0.into_owned(),
             other => other.encode(&text).0.into_owned(),
         })
     }

@@ -57,6 +57,35 @@ fn a_worksheet_comes_back_in_its_own_dialect() {
 }
 
 #[test]
+fn letters_beyond_gbk_survive_in_a_chinese_roster() {
+    let save = |text: &str| encoding_rs::GB18030.encode(text).0.into_owned();
+    let roster = "学号,姓名,成绩\n7,张三丰,\n8,欧阳修,\n9,诸葛亮 Núñez,\n";
+    let done = roster.replacen(",\n", ",62.50\n", 1).replace(",\n", ",100.00\n");
+    assert_eq!(filled(&parse(save(roster)).unwrap()), save(&done));
+}
+
+#[test]
+fn a_roster_that_agrees_on_only_ids_or_only_names_is_doubted() {
+    let doubt = |id: &str, name: &str| {
+        let hand_in = HandIn { id: id.into(), name: name.into(), ..HandIn::default() };
+        parse(WORKSHEET).unwrap().doubt(&[hand_in], Layout::Moodle)
+    };
+    assert_eq!((doubt("8", "Wei Li"), doubt("8", "Participant")), (None, None));
+    assert!(doubt("8", "Ann Lee").unwrap().contains("`Ann Lee` is `Li Wei` there"));
+    assert!(doubt("55", "Li Wei").unwrap().contains("none of its ids"));
+}
+
+#[test]
+fn marks_are_not_replaced_unawares_and_names_never() {
+    let read = |column| Roster::parse(GRADEBOOK.into(), Assignment { column, words: &[] });
+    let quiz = read(Some("Quiz")).unwrap();
+    let warning = |score| quiz.overwriting(&[(4, Score::new(score)), (5, Score::FULL)].into());
+    assert_eq!(warning(80.0), None);
+    assert!(warning(50.0).unwrap().contains("replace 1 mark"));
+    assert!(read(Some("Student")).unwrap_err().to_string().contains("can take marks"));
+}
+
+#[test]
 fn titles_and_blank_rows_are_left_out_of_the_upload() {
     let spaced = WORKSHEET.replace("-\n", "-\n\n,,,,,,\n");
     let titled = format!("sep=,\nHomework 1; spring\n\nCourse,CS 101\n{spaced}");

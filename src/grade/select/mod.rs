@@ -1,5 +1,6 @@
 //! Deciding which of a student's files are their answer to which problem.
 
+mod includes;
 mod pick;
 mod programs;
 #[cfg(test)]
@@ -14,7 +15,7 @@ pub(crate) use self::pick::{Pattern, Pick};
 use self::programs::Unit;
 use self::versions::Versions;
 use super::intake::{HandIn, Layout};
-use super::names::{file_name, find_word, letters, listed, only, split_extension};
+use super::names::{file_name, find_word, has_extension, letters, listed, only, split_extension};
 use crate::model::{Result, Source, SourceFile};
 
 /// A problem, as far as file names go.
@@ -35,6 +36,11 @@ impl Target {
         let (stem, _) = split_extension(name);
         let title = letters(&self.title);
         find_word(stem, &self.name).is_some() || (!title.is_empty() && letters(stem) == title)
+    }
+
+    /// Whether a file that is no source looks like an answer all the same, as `sum.docx` does.
+    pub fn is_answered_in(&self, path: &str) -> bool {
+        self.is_named_in(file_name(path)) && !has_extension(path, &["in", "ans", "out", "md"])
     }
 
     /// How far from the end of `path` this problem is named: 0 for the file itself.
@@ -60,7 +66,7 @@ pub(super) fn select(
     targets: &[Target],
     picks: &[&Pick],
 ) -> Result<Vec<Choice>> {
-    let versions = Versions { layout, targets };
+    let versions = Versions::new(layout, targets, &hand_in.files);
     versions.keep_latest(hand_in, |path| picks.iter().any(|pick| pick.names(path)));
     let files = hand_in.files.iter();
     let units: Vec<_> = files.map(|f| Unit::new(f, versions.original_path(&f.file.path))).collect();
@@ -143,6 +149,7 @@ fn assemble(entry: &Unit<'_>, units: &[Unit<'_>], repairs: &mut Vec<String>) -> 
         }
         files.push(moved(unit, &unit.original[wrapper..]));
     }
+    includes::respell(&mut files, repairs);
     let start = &entry.original[wrapper..];
     Source { entry: entry.is_script().then(|| start.to_owned()), ..Source::new(start, files) }
 }

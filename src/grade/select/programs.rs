@@ -73,7 +73,7 @@ impl<'a> Unit<'a> {
             let defined = DEFINITION.captures_iter(&code).map(|found| found.extract::<1>().1[0]);
             Outline {
                 has_main: MAIN.is_match(&code) && !self.is_script(),
-                imports: imports.collect::<Vec<_>>().join("\n"),
+                imports: imports.collect::<Vec<_>>().join("\n").to_ascii_lowercase(),
                 defines: defined.filter(|n| !NOT_FUNCTIONS.contains(n)).map(Into::into).collect(),
                 words: code.split(|c| !is_word(c)).map(Into::into).collect(),
             }
@@ -87,8 +87,9 @@ impl<'a> Unit<'a> {
     }
 
     fn imports(&self, other: &Self) -> bool {
-        let (imports, module) = (&self.outline().imports, other.module());
-        imports.match_indices(module).any(|(at, _)| {
+        // Windows finds a header whatever the case of its name.
+        let (imports, module) = (&self.outline().imports, other.module().to_ascii_lowercase());
+        imports.match_indices(&module).any(|(at, _)| {
             !imports[..at].ends_with(is_word) && !imports[at + module.len()..].starts_with(is_word)
         })
     }

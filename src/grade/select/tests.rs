@@ -1,6 +1,7 @@
 //! Which files are chosen, from hand-ins made up in memory.
 
 use super::*;
+use crate::files::archive::Minute;
 use crate::grade::intake::HandedFile;
 
 const MAIN: &str = "int main() {}";
@@ -20,6 +21,7 @@ fn chosen(layout: Layout, targets: &[Target], picks: &[&str], files: &[(&str, &s
             other => Some(other[1..].into()),
         },
         upload: if layout == Layout::Canvas { upload } else { 0 },
+        saved: text.split_once("// saved ").and_then(|(_, at)| at.parse().ok()).map(Minute),
     };
     let mut hand_in = HandIn { files: (1..).zip(files).map(handed).collect(), ..HandIn::default() };
     let picks: Vec<Pick> = picks.iter().map(|pick| pick.parse().unwrap()).collect();
@@ -78,6 +80,23 @@ fn the_latest_version_counts() {
     assert_eq!(canvas(&["x=a.c"], &twice), "a.c");
     assert_eq!(canvas(&[], &[("w.zip/a.c", MAIN), ("w-1.zip/b.c", OTHER_MAIN)]), "b.c");
     assert_eq!(canvas(&[], &[("a-1.c", "#include \"u.h\"\nmain(){}"), ("u-1.h", "")]), "a.c+u.h");
+}
+
+#[test]
+fn versions_whose_dates_and_numbers_disagree_wait_for_the_teacher() {
+    let copy = ("a (1).c", "main() {} // saved 10");
+    assert_eq!(for_one(&[copy, ("a.c", "main() {} // saved 11")]), "a (1).c");
+    assert_eq!(for_one(&[copy, ("a.c", "main() {} // saved 12")]), "a (1).c or a.c?");
+}
+
+#[test]
+fn a_numbered_series_is_not_taken_for_versions_and_any_version_can_be_picked() {
+    let targets = [target("s"), target("t")];
+    let series = [("ex-1.c", MAIN), ("ex-2.c", OTHER_MAIN)];
+    assert_eq!(chosen(Layout::Canvas, &targets[..1], &[], &series), "ex-1.c or ex-2.c?");
+    let twice = [("a.c", MAIN), ("a-1.c", OTHER_MAIN)];
+    assert_eq!(chosen(Layout::Canvas, &targets, &["x:s=a.c"], &twice), "a.c, a-1.c?");
+    assert_eq!(chosen(Layout::Canvas, &targets, &["x:s=a.c", "x:t=a-1.c"], &twice), "a.c, a-1.c");
 }
 
 #[test]

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Target;
+use crate::files::archive::Minute;
 use crate::grade::intake::{HandIn, HandedFile, Layout};
 use crate::grade::names::{pattern, split_copy_number, split_extension};
 
@@ -15,8 +16,10 @@ static CANVAS_COPY: LazyLock<Regex> =
 
 /// Knows which endings of a name mark a copy.
 pub(super) struct Versions<'a> {
-    pub layout: Layout,
-    pub targets: &'a [Target],
+    layout: Layout,
+    targets: &'a [Target],
+    /// Names that only look like Canvas's copies: `ex-1.c` and `ex-2.c`, with no `ex.c`.
+    series: HashSet<String>,
 }
 
 /// What the versions of one file or folder have in common.
@@ -28,16 +31,42 @@ struct Slot<'a> {
     original: String,
 }
 
-/// Higher is later. The teacher's pick outranks everything.
+/// Higher is later.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank<'a> {
-    picked: bool,
     upload: u64,
     copy: u32,
     name: &'a str,
+    saved: Option<Minute>,
 }
 
-impl Versions<'_> {
+impl Rank<'_> {
+    fn is_same_version(self, other: Self) -> bool {
+        (self.upload, self.name) == (other.upload, other.name)
+    }
+
+    /// Whether the dates in a zip contradict the copy numbers. Zipping can take a minute itself.
+    fn was_saved_after(self, other: Self) -> bool {
+        let dates = self.saved.zip(other.saved).filter(|_| self.upload == other.upload);
+        dates.is_some_and(|(own, other)| own.0 > other.0 + 1)
+    }
+}
+
+impl<'t> Versions<'t> {
+    pub fn new(layout: Layout, targets: &'t [Target], files: &[HandedFile]) -> Self {
+        let mut versions = Self { layout, targets, series: HashSet::new() };
+        let mut families = HashMap::<_, HashSet<_>>::new();
+        for name in files.iter().filter_map(|handed| handed.file.path.split('/').next()) {
+            families.entry(versions.original(name, 0).0).or_default().insert(name);
+        }
+        families.retain(|original, names| {
+            let is_numbered = |name: &&str| versions.original(name, 0).1 > 0;
+            names.len() > 1 && !names.contains(original.as_str()) && names.iter().all(is_numbered)
+        });
+        versions.series = families.into_values().flatten().map(str::to_owned).collect();
+        versions
+    }
+
     /// `path` as the student wrote it, before anything was renamed.
     pub fn original_path(&self, path: &str) -> String {
         let parts = path.split('/').enumerate().map(|(depth, name)| self.original(name, depth).0);
@@ -48,7 +77,7 @@ impl Versions<'_> {
     fn original(&self, name: &str, depth: usize) -> (String, u32) {
         let (stem, extension) = split_extension(name);
         let by_canvas = || {
-            let parts = CANVAS_COPY.captures(stem)?;
+            let parts = CANVAS_COPY.captures(stem).filter(|_| !self.series.contains(name))?;
             let number = parts.get(2).and_then(|digits| digits.as_str().parse().ok());
             Some((parts.get(1)?.as_str(), number.unwrap_or(0)))
         };
@@ -69,19 +98,27 @@ impl Versions<'_> {
     }
 
     /// Drops each file that a later version of it, or of a zip or folder round it, replaces.
+    /// A version that the teacher picked stays.
     pub fn keep_latest(&self, hand_in: &mut HandIn, is_picked: impl Fn(&str) -> bool) {
         let files = std::mem::take(&mut hand_in.files);
         let mut latest: HashMap<_, Rank<'_>> = HashMap::new();
+        let mut picked = HashSet::new();
         for file in &files {
-            for (slot, rank) in self.ranks(file, is_picked(&file.file.path)) {
+            for (slot, rank) in self.ranks(file) {
+                if is_picked(&file.file.path) {
+                    picked.insert((slot.folder, rank.upload, rank.name));
+                }
                 latest.entry(slot).and_modify(|best| *best = rank.max(*best)).or_insert(rank);
             }
         }
         let mut repairs = BTreeSet::new();
         for file in &files {
-            let replaced = self.ranks(file, false).find_map(|(slot, rank)| {
-                let best = latest.get(&slot)?;
-                ((best.upload, best.name) != (rank.upload, rank.name)).then_some((best, rank))
+            let replaced = self.ranks(file).find_map(|(slot, rank)| {
+                let best = *latest.get(&slot)?;
+                let stays = rank.is_same_version(best)
+                    || rank.was_saved_after(best)
+                    || picked.contains(&(slot.folder, rank.upload, rank.name));
+                (!stays).then_some((best, rank))
             });
             match replaced {
                 Some((new, old)) => {
@@ -96,11 +133,7 @@ impl Versions<'_> {
     }
 
     /// One slot and rank for each part of a file's path.
-    fn ranks<'a>(
-        &self,
-        file: &'a HandedFile,
-        picked: bool,
-    ) -> impl Iterator<Item = (Slot<'a>, Rank<'a>)> {
+    fn ranks<'a>(&self, file: &'a HandedFile) -> impl Iterator<Item = (Slot<'a>, Rank<'a>)> {
         let (path, upload) = (file.file.path.as_str(), file.upload);
         let mut start = 0;
         path.split('/').enumerate().map(move |(depth, name)| {
@@ -108,7 +141,8 @@ impl Versions<'_> {
             start += name.len() + 1;
             let (original, copy) = self.original(name, depth);
             let slot = Slot { upload: (depth > 0).then_some(upload), folder, original };
-            (slot, Rank { picked, upload, copy, name })
+            let saved = file.saved.filter(|_| start > path.len());
+            (slot, Rank { upload, copy, name, saved })
         })
     }
 }
