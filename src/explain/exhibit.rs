@@ -12,6 +12,8 @@ const SHRINKING_TRIES: usize = 1000;
 const COSTLY_SHRINKING_TRIES: usize = 60;
 /// The most scenarios of one input that are run alone.
 const MOST_ALONE: usize = 16;
+/// The most that somebody can work through by hand.
+const SMALL_BYTES: usize = 500;
 
 /// A failure that stands for a fault.
 #[derive(Clone)]
@@ -83,20 +85,25 @@ impl Exhibit {
         let is_dialogue = matches!(problem.checking, Checking::Interactive { .. });
         let source = problem.cases.iter().find(|case| case.name == self.original.name);
         let input = case.input.read()?;
-        let caption = match (source, &self.obstacle) {
+        let is_small = input.len() <= SMALL_BYTES;
+        let is_stuck = !is_small && self.original.input.read()? == input;
+        let stuck = is_stuck.then(|| "no smaller valid input was found to fail".to_owned());
+        let not_shrunk = self.obstacle.clone().or(stuck);
+        let an_input = if is_small { "A small input" } else { "An input" };
+        let caption = match (source, &not_shrunk) {
             (Some(source), Some(why)) => format!("Case {}, not shrunk: {why}", source.name),
             (None, Some(why)) => format!("A made-up input, not shrunk: {why}"),
             (Some(source), None) if source.input.read()? == input => {
                 format!("Case {}", source.name)
             }
-            (Some(source), None) => format!("A small input, shrunk from {}", source.name),
-            (None, None) => "A small input, made up in search of a failure".to_owned(),
+            (Some(source), None) => format!("{an_input}, shrunk from {}", source.name),
+            (None, None) => format!("{an_input}, made up in search of a failure"),
         };
         let printed = judged.is_some() || matches!(shown.symptom, Symptom::Output(_));
         Ok(Example {
             caption: text::visible(caption),
             case: source.map(|source| source.name.clone()),
-            not_shrunk: self.obstacle.clone(),
+            not_shrunk,
             input: String::from_utf8_lossy(&input).into_owned(),
             expected: (!is_dialogue).then(|| shown.expected.clone()),
             actual: (printed && !is_dialogue).then(|| shown.stdout.clone()),

@@ -1,6 +1,8 @@
 //! In what way an output departs from the answer.
 
-use regex::regex;
+use std::borrow::Cow;
+
+use regex::{Regex, regex};
 
 use crate::text::{clip, count};
 
@@ -13,6 +15,10 @@ pub(super) enum Shape {
     Case,
     /// Only those, punctuation and plurals.
     Wording,
+    /// Only the numbers in labels such as `Case #2:`.
+    Numbering,
+    /// Only how equal numbers are written, as `2` for `2.00`.
+    Decimals,
     /// There are too few lines.
     Missing,
     /// There are too many lines.
@@ -21,9 +27,12 @@ pub(super) enum Shape {
 }
 
 impl Shape {
+    pub const FORMATS: [Self; 5] =
+        [Self::Layout, Self::Case, Self::Wording, Self::Numbering, Self::Decimals];
+
     /// Unless the answer is `unique`, another number of lines may be just as right.
     pub fn of(expected: &str, actual: &str, unique: bool) -> Self {
-        let tokens = |text| str::split_whitespace(text);
+        let tokens = str::split_whitespace;
         let letters = |text| tokens(text).flat_map(str::chars);
         let lower = |text| tokens(text).map(str::to_lowercase);
         // `1 23` for `12 3` is a wrong answer, but `123` lacks a space.
@@ -39,6 +48,13 @@ impl Shape {
         if stems(expected).eq(stems(actual)) && stems(expected).any(|stem| stem.len() > 1) {
             return Self::Wording;
         }
+        if is_numbered(expected) && tokens(&unnumbered(expected)).eq(tokens(&unnumbered(actual))) {
+            return Self::Numbering;
+        }
+        let is_equal = |(want, got): (&str, &str)| plain_number(want) == plain_number(got);
+        if !regrouped() && tokens(expected).zip(tokens(actual)).all(is_equal) {
+            return Self::Decimals;
+        }
         match lines(actual).count().cmp(&lines(expected).count()) {
             std::cmp::Ordering::Less if unique || actual.trim().is_empty() => Self::Missing,
             std::cmp::Ordering::Greater if unique => Self::Extra,
@@ -48,7 +64,7 @@ impl Shape {
 
     /// Whether the answer itself is there.
     pub fn is_format(self) -> bool {
-        matches!(self, Self::Layout | Self::Case | Self::Wording)
+        Self::FORMATS.contains(&self)
     }
 
     /// One sentence on the difference, or `None` where the judge's own message says it best.
@@ -59,6 +75,12 @@ impl Shape {
             }
             Self::Case => format!("only capital letters differ{}", first_pair(expected, actual)),
             Self::Wording => format!("only the wording differs{}", first_pair(expected, actual)),
+            Self::Numbering => {
+                format!("only the numbering differs{}", first_pair(expected, actual))
+            }
+            Self::Decimals => {
+                format!("only the decimal places differ{}", first_pair(expected, actual))
+            }
             Self::Missing if actual.trim().is_empty() => "the program prints nothing".to_owned(),
             Self::Missing => match left_out(expected, actual) {
                 Some(lines) => format!("the output lacks {lines} of the answer"),
@@ -68,7 +90,7 @@ impl Shape {
                 Some(lines) => format!("the output has too much: {lines} should not be there"),
                 None => line_counts(expected, actual),
             },
-            Self::Values => return None,
+            Self::Values => return behind_wording(expected, actual),
         })
     }
 }
@@ -86,6 +108,35 @@ fn stems(text: &str) -> impl Iterator<Item = String> {
         let word = piece.as_str().to_lowercase();
         word.strip_suffix('s').filter(|stem| stem.len() > 3).map(str::to_owned).unwrap_or(word)
     })
+}
+
+/// A label at the start of a line: its words, and its number.
+fn label() -> &'static Regex {
+    regex!(r"(?m)^([A-Za-z][A-Za-z ]*)(?:# *([0-9]+)|([0-9]+) *:)")
+}
+
+/// Whether a text has labels, and they count from 1.
+fn is_numbered(text: &str) -> bool {
+    let mut numbers = label().captures_iter(text).map(|it| it.extract::<2>().1[1]).peekable();
+    numbers.peek().is_some() && numbers.zip(1..).all(|(number, nth)| number.parse() == Ok(nth))
+}
+
+fn unnumbered(text: &str) -> Cow<'_, str> {
+    label().replace_all(text, "$1")
+}
+
+/// A token without zeros at the end of its decimals.
+fn plain_number(token: &str) -> &str {
+    let has_decimals = regex!(r"^-?[0-9]+\.[0-9]*$").is_match(token);
+    if has_decimals { token.trim_end_matches('0').trim_end_matches('.') } else { token }
+}
+
+/// The first wrong value, where a difference in wording comes before it and would hide it.
+fn behind_wording(expected: &str, actual: &str) -> Option<String> {
+    let mut pairs = expected.split_whitespace().zip(actual.split_whitespace());
+    pairs.find(|(want, got)| want != got).filter(|(want, got)| stems(want).eq(stems(got)))?;
+    let (want, got) = pairs.find(|(want, got)| !stems(want).eq(stems(got)))?;
+    Some(format!("the output has `{}` where the answer has `{}`", clip(got, 30), clip(want, 30)))
 }
 
 fn layout(expected: &str, actual: &str) -> &'static str {
@@ -156,6 +207,14 @@ mod tests {
             ("1 2\n", "1  2\n", "the spaces differ"),
             ("1\n3 Inf\n", "1\n3 inf\n", "line 2 of the output has `inf` for `Inf`"),
             ("takes 1 moves.\n", "takes 1 move\n", "has `move` for `moves.`"),
+            ("Case #1: 5\nCase #2: 6\n", "Case #1: 5\nCase #1: 6\n", "has `#1:` for `#2:`"),
+            (
+                "Test 1: 5\n",
+                "Test 0: 5\n",
+                "only the numbering differs: line 1 of the output has `0:` for `1:`",
+            ),
+            ("10 2.50\n", "10 2.5\n", "has `2.5` for `2.50`"),
+            ("Case #1: -1\n", "Case 1: 0\n", "has `0` where the answer has `-1`"),
             ("5\n", "\n", "the program prints nothing"),
             ("5\n28\n0\n", "5\n0\n", "lacks line 2 (`28`) of the answer"),
             ("5\n", "5\n6\n7\n", "lines 2, 3 should not be there"),
@@ -172,6 +231,8 @@ mod tests {
             ("12 3", "1 23"),
             ("-1", "1"),
             ("1.5", "15"),
+            ("10", "1"),
+            ("Player #2", "Player #1"),
             ("YES", "NO"),
             ("#.#", "##."),
             ("a.", "a"),

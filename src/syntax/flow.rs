@@ -41,7 +41,7 @@ impl Tree {
         loops.map(|node| node.field_text("name")).collect()
     }
 
-    fn functions(&self) -> Vec<Function<'_>> {
+    pub fn functions(&self) -> Vec<Function<'_>> {
         let named = |node| Some(Function { name: function_name(node)?, node });
         self.nodes().filter(|node| node.is_function()).filter_map(named).take(MOST).collect()
     }

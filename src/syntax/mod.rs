@@ -18,7 +18,7 @@ use crate::model::SourceFile;
 pub(crate) use arrays::{Array, Size};
 pub(crate) use constants::Constants;
 pub(crate) use expression::integer;
-pub(crate) use flow::Loop;
+pub(crate) use flow::{Function, Loop};
 use node::Entry;
 pub(crate) use node::Node;
 pub(crate) use variables::{Carried, Variable};

@@ -1,6 +1,10 @@
 //! Java exceptions.
 
 use super::{Cause, Frame, Overrun, Report, Words, after, last_line, number_after};
+use crate::model::FindingKind;
+
+const EMPTY_STRING: Words = Words::of(FindingKind::OutOfBounds, "looks into an empty string")
+    .advise("After `nextInt()` or `next()`, `nextLine()` gives the empty rest of that line.");
 
 const EXCEPTIONS: [(&str, Words); 11] = [
     ("OutOfMemoryError", Words::NO_MEMORY),
@@ -36,6 +40,7 @@ fn cause(error: &str, trace: &str) -> Cause {
         "StackOverflowError" => Cause::Recursion { depth: None },
         "NoSuchElementException" if reading => Words::END_OF_INPUT.alone(),
         "NoSuchElementException" | "EmptyStackException" => Words::EMPTY.alone(),
+        "StringIndexOutOfBoundsException" if detail.ends_with(" 0") => EMPTY_STRING.alone(),
         name if name.ends_with("IndexOutOfBoundsException") => {
             let index = number_after(detail, "Index ").or_else(|| number_after(detail, "range: "));
             Cause::Overrun(Overrun::new(index, number_after(detail, "length ")))

@@ -68,7 +68,7 @@ impl Words {
     const NULL: Self = Self::crash("uses a null pointer");
     const NO_KEY: Self = Self::crash("looks up a key that is not there");
     const END_OF_INPUT: Self = Self::crash("reads past the end of the input")
-        .advise("Check how many values and lines the statement says there are.");
+        .advise("Check how many values the statement says there are, and how the input ends.");
     const NOT_A_NUMBER: Self = Self::crash("reads a number from text that is not one").advise(
         "Check the input's layout against the statement, and that the type is wide enough.",
     );

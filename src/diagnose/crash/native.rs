@@ -6,7 +6,7 @@ use super::{Cause, Frame, Overrun, Report, Words, after, last_line, number_after
 use crate::model::FindingKind;
 
 const FREED: Words = Words::crash("uses memory that has been freed")
-    .advise("A reference or iterator into a vector dies when the vector grows.");
+    .advise("A reference dies when its element is removed, or when its vector grows.");
 const BAD_FREE: Words = Words::crash("frees memory twice, or memory that it did not allocate");
 const DANGLING: Words = Words::crash("uses a local variable that no longer exists");
 const WILD: Words = Words::crash("touches memory that is not the program's")

@@ -7,6 +7,7 @@ use regex::regex;
 use super::{Slip, Symptoms};
 use crate::diagnose::{Cause, Code, Crash, crash};
 use crate::model::{FindingKind, Source, Verdict};
+use crate::syntax::{Function, Tree};
 use crate::text;
 
 /// How much of each output is searched.
@@ -51,7 +52,7 @@ pub(super) fn slips(code: &Code, failure: &Failure) -> Vec<Slip> {
     if let Some(slip) = named_file(code, failure) {
         return vec![slip];
     }
-    let checks = [slash_n, char_reads_break, pause, stray_text];
+    let checks = [slash_n, char_reads_break, pause, stray_text, unsynchronised, no_return];
     checks.iter().filter_map(|check| check(code, failure)).collect()
 }
 
@@ -117,9 +118,11 @@ fn char_reads_break(code: &Code, failure: &Failure) -> Option<Slip> {
         _ => false,
     });
     let skips_breaks =
-        regex!(r#"getc|fgets|ignore *\(|isspace|'\\n'|scanf *\( *"(?:%c|[^"]*(?:%\*c|\\n| ))""#);
+        regex!(r#"getc|fgets|ignore *\(|isspace|'\\n'|scanf *\( *"[^"]*(?:%\*c|\\n| )""#);
+    // Of several, one that reads a single character may be there to take the break.
+    let has_spare = formats.len() > 1 && formats.iter().any(|format| format.as_str() == "%c");
     let garbled = failure.verdict != Verdict::PresentationError && failure.wrong_within(2);
-    if !(blank_as_index || (garbled && !code.has(skips_breaks))) {
+    if !(blank_as_index || (garbled && !has_spare && !code.has(skips_breaks))) {
         return None;
     }
     let what = "`%c` takes the very next character, even the break that ends the line before.";
@@ -135,6 +138,55 @@ fn is_blank_minus_letter(index: i128) -> bool {
         .iter()
         .flat_map(|&blank| b"aA0".iter().map(move |&first| i128::from(blank) - i128::from(first)));
     differences.into_iter().any(|difference| index.abs_diff(difference) <= 1)
+}
+
+/// C's and C++'s streams used together, after they were told not to keep in step.
+fn unsynchronised(code: &Code, failure: &Failure) -> Option<Slip> {
+    let off = code.find(regex!(r"sync_with_stdio *\( *(false|0) *\)")).next()?.get(1)?;
+    let reads_both = code.has(regex!(r"cin *>>|getline *\( *(?:std::)?cin"))
+        && code.has(regex!(r"(?-u:\b)(?:scanf|getchar|fgets) *\("));
+    let prints_both =
+        code.has(regex!(r"cout *<<")) && code.has(regex!(r"(?-u:\b)(?:printf|puts|putchar) *\("));
+    let sorted = |text: &str| {
+        let mut bytes: Vec<_> = text.bytes().filter(|it| !it.is_ascii_whitespace()).collect();
+        bytes.sort_unstable();
+        bytes
+    };
+    let (ours, theirs) = match () {
+        () if prints_both && sorted(&failure.stdout) == sorted(&failure.expected) => {
+            ("cout", "printf")
+        }
+        () if reads_both && failure.wrong_within(2) => ("cin", "scanf"),
+        () => return None,
+    };
+    let what = format!("`{ours}` and `{theirs}` are mixed after `sync_with_stdio(false)`.");
+    let fix = "Each then has a buffer of its own. Use only one of them, or remove that call.";
+    let slip = Slip::new(FindingKind::WrongAnswer, code.place(off.start()), what, fix);
+    Some(slip.mend(code, vec![(off.range(), "true")]))
+}
+
+/// In C++, an optimised function that lacks its `return` runs on into whatever comes next.
+fn no_return(code: &Code, failure: &Failure) -> Option<Slip> {
+    let is_cpp = ["cpp", "cc", "cxx", "c++"].contains(&code.file.extension());
+    let runs_wild = !matches!(failure.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
+    if !is_cpp || !runs_wild || code.has(regex!(r"# *define .*return")) {
+        return None;
+    }
+    let tree = Tree::parse(code.file, "cpp")?;
+    let function = tree.functions().into_iter().find(|Function { name, node }| {
+        let has_result = node.field("type").is_some_and(|it| {
+            it.text() != "void" && it.is(&["primitive_type", "sized_type_specifier"])
+        });
+        let leaves = regex!(r"(?-u:\b)(?:return|throw|exit|abort)(?-u:\b)");
+        let is_called = || tree.nodes().any(|call| call.callee() == Some(name));
+        has_result && *name != "main" && !leaves.is_match(node.text()) && is_called()
+    })?;
+    let what =
+        format!("`{}` promises a value, but has no `return`.", text::clip(function.name, 40));
+    let fix = "In C++ that can make it crash or run for ever. Make it `void`, or return a value.";
+    let (start, end) = (function.node.range().start, function.node.range().end - 1);
+    let slip = Slip::new(FindingKind::Crash, code.place(start), what, fix);
+    Some(slip.mend(code, vec![(end..end, "return {};")]))
 }
 
 /// Waiting for a key before the window closes.

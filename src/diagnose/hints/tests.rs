@@ -66,6 +66,27 @@ fn percent_c_is_blamed_for_an_index_made_of_a_line_break() {
     assert_eq!(mended(r#"scanf("%c%d")"#, garbled), r#"scanf(" %c%d")"#);
     assert_eq!(told("a.c", r#"scanf("%c%d")"#, WRONG), "");
     assert_eq!(told("a.c", r#"scanf("%c%d\n")"#, garbled), "");
+    assert_eq!(mended(r#"scanf("%c", &g[i][j])"#, garbled), r#"scanf(" %c", &g[i][j])"#);
+    assert_eq!(told("a.c", r#"scanf("%c"); scanf("%c%d")"#, garbled), "");
+}
+
+#[test]
+fn mixed_streams_are_blamed_for_garbled_input_or_shuffled_output() {
+    let reads = "sync_with_stdio(false); scanf(f); cin >> n;";
+    assert_eq!(mended(reads, SILENT), reads.replace("false", "true"));
+    assert_eq!(told("a.cpp", reads, WRONG), "");
+    let prints = "sync_with_stdio(0); puts(s); cout << n;";
+    assert!(told("a.cpp", prints, Symptoms { stdout: b"28\n5\n0\n", ..WRONG }).contains("`cout`"));
+    assert_eq!(told("a.cpp", prints, WRONG), "");
+}
+
+#[test]
+fn a_missing_return_is_blamed_for_a_crash_in_cpp_alone() {
+    let text = "int unused() {}\nint f() { g(); }\nint main() { f(); }";
+    let crashed = Symptoms { verdict: Verdict::RunTimeError, ..SILENT };
+    assert!(told("a.cpp", text, crashed).starts_with("2: `f` promises a value"));
+    assert!(mended(text, crashed).contains("g(); return {};}"));
+    assert_eq!(told("a.c", text, crashed) + &told("a.cpp", text, WRONG), "");
 }
 
 #[test]

@@ -7,16 +7,18 @@ use super::{Conclusion, Sequel, named};
 use crate::diagnose::{Crash, Overrun};
 use crate::explain::exhibit::Exhibit;
 use crate::explain::failure::{Failure, Symptom};
-use crate::explain::probes::sizes::{self, Ring};
+use crate::explain::probes::sizes::{self, Resizing, Ring};
 use crate::explain::subject::{Lens, Subject, roomy};
 use crate::explain::{Finding, Secrecy};
 use crate::model::{FindingKind, Result, SourceFile};
 use crate::problem::Case;
 use crate::syntax::{Array, Tree};
-use crate::text::thousands;
+use crate::text::{clip, thousands};
 
 /// How many elements an array is given so as to watch it, at the first try and at the second.
 const AMPLE: [u64; 2] = [1 << 18, 1 << 23];
+/// The largest dimension that is taken for the parts of one element.
+const TUPLE: u64 = 4;
 /// How many times larger a ring is made to see whether that helps.
 const RING_FACTOR: u64 = 256;
 /// The most failing inputs that each size is tried on.
@@ -52,17 +54,18 @@ pub(super) fn advise(
     if overrun.index.is_none() && crash.place.as_ref().is_some_and(|at| at.text.contains("%s")) {
         finding.guess("a string takes one `char` more than its length, for the `\\0` at its end");
     }
-    let gauge = Gauge { subject, small, tree, array, sizes };
+    let gauge = Gauge { subject, small, tree, overrun, array, sizes };
     let name = &array.name;
+    let grown = gauge.names();
     match gauge.measure()? {
         Reading::Unknown => finding.guess(format!("`{name}` may be too small, or {CHECK_FIRST}")),
         Reading::NoCure => {
-            finding.observe(format!("with `{name}` made larger, this input still fails"));
+            finding.observe(format!("with {grown} made larger, this input still fails"));
             finding.guess(CHECK_FIRST);
         }
         Reading::Between(range) => tell_need(subject, small, &in_words(range), finding),
         Reading::Needs(needs) => {
-            finding.observe(format!("with `{name}` made larger, this input is answered correctly"));
+            finding.observe(format!("with {grown} made larger, this input is answered correctly"));
             let shown: Vec<_> = needs.iter().map(thousands).collect();
             tell_need(subject, small, &shown.join(" x "), finding);
             let is_near = needs.iter().zip(&gauge.sizes).all(|(need, size)| *need <= size + 2);
@@ -109,21 +112,43 @@ struct Gauge<'g, 'a> {
     subject: &'g Subject<'a>,
     small: &'g Exhibit,
     tree: &'g Tree,
+    overrun: &'g Overrun,
     array: &'g Array,
     sizes: Vec<u64>,
 }
 
 impl Gauge<'_, '_> {
+    /// What a dimension becomes so that the whole array has `ample` elements. One as small as the
+    /// 2 of `queue[N][2]` holds the parts of an element, and stays.
+    fn grown(&self, ample: u64, size: u64) -> u64 {
+        let long = self.sizes.iter().filter(|&&size| size > TUPLE).count();
+        if size <= TUPLE && long > 0 && size != self.overrun.size.unwrap_or(size) {
+            return size;
+        }
+        let growing = if long > 0 { long } else { self.sizes.len() };
+        ((ample as f64).powf(1.0 / growing as f64) as u64).max(size.saturating_mul(2))
+    }
+
+    fn resized(&self, ample: u64) -> Resizing {
+        sizes::resized(self.tree, &self.array.sizes, |size| self.grown(ample, size))
+    }
+
+    /// The arrays that the experiment enlarges: `` `x`, `y` and `z` ``.
+    fn names(&self) -> String {
+        let names = self.resized(AMPLE[0]).names;
+        let mut names: Vec<_> = names.iter().map(|name| format!("`{}`", clip(name, 40))).collect();
+        let last = names.pop().unwrap_or_default();
+        if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    }
+
     fn measure(&self) -> Result<Reading> {
         if !self.tree.language().is_c_family() {
             return Ok(Reading::Unknown);
         }
         let mut reading = Reading::Unknown;
         for ample in AMPLE {
-            let side = (ample as f64).powf(1.0 / self.sizes.len() as f64) as u64;
-            let grown = |size: u64| side.max(size.saturating_mul(2));
-            let edits = sizes::resized(self.tree, &self.sizes, grown);
-            let probe = sizes::watching(self.tree, self.array, edits);
+            let grown = |size| self.grown(ample, size);
+            let probe = sizes::watching(self.tree, self.array, self.resized(ample).edits);
             let Some(watched) = self.subject.variant(probe, Lens::Judged)? else { break };
             if !passes(&watched, &self.small.failure.case)? {
                 return Ok(Reading::NoCure);
@@ -133,7 +158,7 @@ impl Gauge<'_, '_> {
                 |used: &Vec<u64>| used.iter().zip(&self.sizes).all(|(n, &size)| *n <= grown(size));
             if let Some(used) = used.filter(fits) {
                 let exceeds = used.iter().zip(&self.sizes).any(|(used, size)| used > size);
-                reading = if exceeds { Reading::Needs(used) } else { self.bisect(side)? };
+                reading = if exceeds { Reading::Needs(used) } else { self.bisect(ample)? };
                 break;
             }
         }
@@ -162,7 +187,8 @@ impl Gauge<'_, '_> {
     /// For an array that is filled through a pointer, where no subscript shows its use.
     fn bisect(&self, ample: u64) -> Result<Reading> {
         let &[size] = self.sizes.as_slice() else { return Ok(Reading::Unknown) };
-        let holding = |new| self.tree.rewritten(&sizes::resized(self.tree, &[size], |_| new));
+        let holding =
+            |new| self.tree.rewritten(&sizes::resized(self.tree, &self.array.sizes, |_| new).edits);
         let need = least_size(self.subject, self.small, size, ample, false, holding)?;
         Ok(need.map_or(Reading::Unknown, Reading::Between))
     }

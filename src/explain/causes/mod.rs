@@ -60,8 +60,9 @@ impl<'a> Conclusion<'a> {
 impl Sequel<'_> {
     /// For a fault that can spoil the output in any way.
     fn any_output() -> Self {
-        let shapes = [Shape::Values, Shape::Layout, Shape::Case, Shape::Wording];
-        Self::Explains(shapes.map(Symptom::Output).to_vec())
+        Self::Explains(
+            Shape::FORMATS.into_iter().chain([Shape::Values]).map(Symptom::Output).collect(),
+        )
     }
 }
 

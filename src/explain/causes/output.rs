@@ -18,6 +18,12 @@ pub(super) fn conclude<'a>(subject: &Subject, small: &Exhibit, shape: Shape) -> 
             finding.place = literal_of(subject, failure);
             finding.guess("copy the form of the output from the statement, to the letter");
         }
+        Shape::Numbering => {
+            finding.guess("the number must start at 1 and go up with each scenario")
+        }
+        Shape::Decimals => {
+            finding.guess("print the number of decimal places that the statement asks for")
+        }
         Shape::Missing => finding.guess("some path through the program ends without printing"),
         Shape::Extra => {
             finding.guess("a loop may run once too often, or debugging output is left in")
@@ -47,8 +53,8 @@ fn values(small: &Exhibit, finding: &mut Finding) {
         finding.guess("a floating-point number is printed with an exponent. Use an integer type, or a fixed format");
     } else if small.obstacle.is_none() {
         finding.guess(
-            "the method is wrong for inputs like this one. No simpler one was found to fail, so ask \
-             what is special about it, and work it through by hand",
+            "no simpler input was found to fail. Work this one through by hand, and compare each \
+             step with what the program does",
         );
     }
 }

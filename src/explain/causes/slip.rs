@@ -38,7 +38,9 @@ fn test<'a>(subject: &Subject<'a>, first: &Exhibit, slip: Slip) -> Result<Option
         return Ok(None);
     }
     let mut conclusion = match (&small.failure.crash, &slip.place) {
-        (Some(crash), Some(place)) if !is_evident && crash.place.is_some() => {
+        (Some(crash), Some(place))
+            if crash.kind == slip.kind && crash.place.is_some() && !is_evident =>
+        {
             let mut conclusion = report::plain(&small, crash);
             let line = diagnose::line_name(&subject.source, place);
             conclusion.finding.observe(format!("it starts at {line}: {}", slip.what));

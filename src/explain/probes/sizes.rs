@@ -2,10 +2,12 @@
 
 use super::{index_range, surround, with_prelude};
 use crate::model::SourceFile;
-use crate::syntax::{Array, Edit, Node, Tree};
+use crate::syntax::{Array, Edit, Node, Size, Tree};
 
 /// The most dimensions that are watched.
 const DIMENSIONS: usize = 8;
+/// An array that would grow past this is no companion of the one that overflows.
+const MOST_ELEMENTS: u64 = 1 << 26;
 const MARK: &str = "@used";
 
 const WATCH: &str = r#"#include <stdio.h>
@@ -20,14 +22,44 @@ __attribute__((destructor)) static void kibitzer_tell(void) {
 }
 "#;
 
-/// Changes every dimension of every array whose size is among `old` to what `new` makes of it.
-/// Arrays of one size usually run in parallel, and would overflow one after the other.
-pub(in crate::explain) fn resized(tree: &Tree, old: &[u64], new: impl Fn(u64) -> u64) -> Vec<Edit> {
-    let arrays = tree.arrays();
-    let sizes = arrays.iter().flat_map(|array| &array.sizes);
-    sizes
-        .filter_map(|size| Some(size.changed_to(new(size.value.filter(|it| old.contains(it))?))))
-        .collect()
+/// New sizes for an array, and for those that would overflow right after it.
+pub(in crate::explain) struct Resizing {
+    pub edits: Vec<Edit>,
+    /// The arrays that change.
+    pub names: Vec<String>,
+}
+
+/// Changes the dimensions `old` to what `new` makes of them. Dimensions of the same size, or that
+/// name the same constant, follow in proportion, since such arrays usually run in parallel.
+pub(in crate::explain) fn resized(tree: &Tree, old: &[Size], new: impl Fn(u64) -> u64) -> Resizing {
+    let constants = tree.constants();
+    let named = |size: &Size| constants.named_in(&size.text).into_iter().map(|it| it.name);
+    let following = |size: &Size| {
+        let value = size.value?;
+        if old.iter().any(|leader| leader.value == size.value) {
+            return Some(new(value));
+        }
+        old.iter().find_map(|leader| {
+            let uses = named(size).filter(|&name| named(leader).any(|it| it == name)).count();
+            let factor = new(leader.value?).div_ceil(leader.value?.max(1));
+            (uses > 0).then(|| value.saturating_mul(factor.saturating_pow(uses as u32)))
+        })
+    };
+    let mut resizing = Resizing { edits: Vec::new(), names: Vec::new() };
+    for array in tree.arrays() {
+        let sizes = array.sizes.iter().map(|size| (size, following(size)));
+        let elements = sizes.clone().filter_map(|(size, new)| new.or(size.value));
+        let fits = elements.fold(1, u64::saturating_mul) <= MOST_ELEMENTS;
+        let changed = sizes.filter_map(|(size, new)| {
+            new.filter(|&new| Some(new) != size.value).map(|new| size.changed_to(new))
+        });
+        let edits: Vec<_> = changed.collect();
+        if !edits.is_empty() && (fits || array.sizes == old) {
+            resizing.edits.extend(edits);
+            resizing.names.push(array.name);
+        }
+    }
+    resizing
 }
 
 /// The file with `edits` made, and with the highest index into `array` told at exit.
@@ -94,7 +126,7 @@ impl<'t> Ring<'t> {
 
     /// The file with the ring made to hold `size`.
     pub fn holding(&self, tree: &Tree, size: u64) -> SourceFile {
-        let mut edits = resized(tree, &[self.size], |_| size);
+        let mut edits = resized(tree, &self.array.sizes, |_| size).edits;
         let wrap = |&(node, is_mask): &(Node, bool)| node.replaced_by(size - u64::from(is_mask));
         edits.extend(self.wraps.iter().map(wrap));
         tree.rewritten(&edits)
@@ -114,6 +146,16 @@ mod tests {
             ring.holding(&tree, 64).text(),
             "#define N 16\nint x[64], y[64], z[9]; void f() { t = (t + 1) % 64; h &= 63; }"
         );
+    }
+
+    #[test]
+    fn arrays_that_name_one_constant_grow_in_proportion_unless_they_would_be_vast() {
+        let text = "#define N 10\nint w[N], to[2*N], all[N*N], cube[N][N][N], other[7];";
+        let tree = Tree::of("c", text);
+        let Resizing { edits, names } = resized(&tree, &tree.arrays()[0].sizes, |_| 1000);
+        let grown = "w[1000], to[2000], all[1000000], cube[N][N][N], other[7];";
+        assert!(tree.rewritten(&edits).text().ends_with(grown));
+        assert_eq!(names, ["w", "to", "all"]);
     }
 
     #[test]

@@ -227,6 +227,20 @@ fn a_table_loses_rows_and_columns() {
 }
 
 #[test]
+fn without_a_grammar_a_tree_loses_vertices_and_its_queries() {
+    let grammar = "INT(1, 99, n) SPACE INT(1, 99, q) NEWLINE REP(n, SPACE) INT(0, 999) END NEWLINE
+        REPI(i, n - 1) INT(1, n, u) SPACE INT(1, n, v[i]) ASSERT(v[i] < u || u == 1) NEWLINE END
+        REP(q) INT(1, n) NEWLINE END";
+    let input = "7 5\n5 6 7 8 777 9 4\n7 3\n2 1\n5 4\n4 2\n3 1\n6 3\n1\n7\n5\n2\n2\n";
+    let asks_for_777 = |input: &str| {
+        let all = numbers(input);
+        all[all.len() - all[1] as usize..].iter().any(|&at| all[1 + at as usize] == 777)
+    };
+    let smallest = shrunk(With::Validator, grammar, input, 200, asks_for_777);
+    assert_eq!(numbers(&smallest)[..2], [2, 1], "{smallest}");
+}
+
+#[test]
 fn strings_get_shorter_and_plainer() {
     let is_palindrome = |word: &str| word.len() > 3 && word.chars().rev().eq(word.chars());
     let has_palindrome = |input: &str| input.lines().any(is_palindrome);

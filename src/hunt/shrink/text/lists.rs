@@ -59,6 +59,10 @@ fn counted_lists(page: &Page, line: usize, nth: usize, count: usize) -> Vec<Item
         gaps.into_iter().filter_map(|gap| rows(page, line + 1 + gap, count)).collect();
     // A tree has one edge fewer than it has vertices.
     tables.extend(rows(page, line + 1, count - 1));
+    // Queries come last, after whatever they ask about.
+    let last = page.lines.len().checked_sub(count).filter(|&last| last > line + 2);
+    let queries = last.and_then(|last| rows(page, last, count)).filter(|it| !tables.contains(it));
+    tables.extend(queries);
     if let Some(columns) = columns {
         let square = tables.first().filter(|rows| rows.len() == count);
         let joined =

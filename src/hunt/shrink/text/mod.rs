@@ -2,6 +2,7 @@
 
 mod lists;
 mod page;
+mod vertices;
 
 use std::iter;
 
@@ -19,6 +20,7 @@ pub(super) fn shrink(trials: &mut Trials) -> Step {
         let before = trials.improvements();
         for line in 0..READABLE {
             if line < HEADER_LINES || trials.best().len() <= LONG {
+                vertices::cut(trials, line)?;
                 cut_lists(trials, line)?;
             }
         }
