@@ -82,6 +82,13 @@ pub fn run(command: &mut Command) {
     assert!(status.success(), "{command:?}: {status}");
 }
 
+/// A program with no environment, since Cargo's library path would slow the baseline's loader.
+pub fn plainly(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command.env_clear();
+    command
+}
+
 /// The baseline: `posix_spawn` and `wait` on each input, with no limits, confinement or check.
 pub fn spawn_loop(inputs: &[PathBuf], jobs: usize, command: impl Fn() -> Command + Sync) {
     in_parallel(inputs, jobs, |input| run(command().stdin(File::open(input).unwrap())));

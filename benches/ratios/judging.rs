@@ -1,9 +1,9 @@
 //! The cost of judging, against bare runs, a bare compiler, `cmp` and other judges.
 
 use std::fmt::Write;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use crate::bench::{Bench, SUM, in_parallel, ratio, row, run, seconds, spawn_loop};
+use crate::bench::{Bench, SUM, in_parallel, plainly, ratio, row, run, seconds, spawn_loop};
 
 const CASES: usize = 2000;
 
@@ -12,7 +12,7 @@ pub fn cost_per_case(bench: &Bench) {
     for tier in ["namespaces", "landlock"] {
         for jobs in [1, 2] {
             let judge = format!("kibitzer judge p sum -j{jobs} --isolation {tier}");
-            let bare = || seconds(|| spawn_loop(&inputs, jobs, || Command::new(&program)));
+            let bare = || seconds(|| spawn_loop(&inputs, jobs, || plainly(&program)));
             ratio(
                 &format!("{tier}, -j{jobs}"),
                 5,
@@ -25,7 +25,7 @@ pub fn cost_per_case(bench: &Bench) {
 
 pub fn peers(bench: &Bench) {
     let (inputs, program) = (bench.sums("test", CASES, "out"), bench.c_program("sum", SUM));
-    let bare = || seconds(|| spawn_loop(&inputs, 1, || Command::new(&program)));
+    let bare = || seconds(|| spawn_loop(&inputs, 1, || plainly(&program)));
     bench.sums("p/data/secret", CASES, "ans");
     bench.write(
         "p/problem.yaml",
@@ -83,7 +83,7 @@ pub fn class_of_thirty(bench: &Bench) {
     let plain = seconds(|| {
         in_parallel(&names, 2, |name| {
             run(&mut bench.command(&format!("g++ -O2 {name} -o {name}.bin")));
-            spawn_loop(&inputs, 1, || Command::new(bench.join(format!("{name}.bin"))));
+            spawn_loop(&inputs, 1, || plainly(&bench.join(format!("{name}.bin"))));
             std::fs::remove_file(bench.join(format!("{name}.bin"))).unwrap();
         });
     });
@@ -155,8 +155,7 @@ pub fn start_up(bench: &Bench) {
     const SPAWNS: usize = 25;
     let (inputs, program) = (bench.sums("p", 1, "ans"), bench.c_program("sum", SUM));
     let inputs = vec![inputs[0].clone(); SPAWNS];
-    let one_spawn =
-        || seconds(|| spawn_loop(&inputs, 1, || Command::new(&program))) / SPAWNS as f64;
+    let one_spawn = || seconds(|| spawn_loop(&inputs, 1, || plainly(&program))) / SPAWNS as f64;
     for tier in ["auto", "landlock"] {
         let judge = || {
             seconds(|| {
