@@ -8,12 +8,14 @@ mod trim;
 
 use std::collections::HashMap;
 use std::fs::{self, DirBuilder, File};
+use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
+use rustix::fs::Access;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
@@ -65,9 +67,18 @@ impl Cache {
     /// Entries live in a subfolder, so that trimming touches nothing else that `folder` may hold.
     pub fn open(folder: &Path, limit: ByteSize) -> Result<Self> {
         let root = folder.join("entries-v1");
-        DirBuilder::new().recursive(true).mode(0o700).create(&root).writing(folder)?;
-        let root = root.canonicalize().writing(folder)?;
-        let presence = File::open(&root).writing(folder)?;
+        let elsewhere =
+            |error: Error| error.fix("name another folder for the cache in KIBITZER_CACHE_DIR");
+        let prepare = || -> io::Result<_> {
+            DirBuilder::new().recursive(true).mode(0o700).create(&root)?;
+            rustix::fs::access(&root, Access::WRITE_OK)?;
+            Ok((root.canonicalize()?, File::open(&root)?))
+        };
+        let (root, presence) = prepare().writing(folder).map_err(elsewhere)?;
+        if root.as_os_str().as_encoded_bytes().contains(&b':') {
+            let cause = "programs cannot run from a path with `:`, which splits Java's class path";
+            return Err(elsewhere(Error::usage(cause).in_file(folder)));
+        }
         // Some network file systems have no locks. Trimming then spares recent entries.
         let _ = presence.lock_shared();
         Ok(Self {
@@ -165,7 +176,7 @@ impl Drop for Cache {
 fn read_value<T: DeserializeOwned>(path: &Path) -> Option<T> {
     let mut file = files::open(path).ok()?;
     let mut bytes = Vec::new();
-    std::io::Read::read_to_end(&mut file, &mut bytes).ok()?;
+    io::Read::read_to_end(&mut file, &mut bytes).ok()?;
     let (digest, json) = bytes.split_first_chunk::<32>()?;
     let _ = file.set_modified(SystemTime::now());
     (Digest::of(json).as_bytes() == digest).then(|| serde_json::from_slice(json).ok())?
@@ -201,6 +212,13 @@ mod tests {
         assert_eq!(content("third").0, "third");
         fs::remove_file(&file).unwrap();
         assert_eq!(content("fourth").0, "fourth");
+    }
+
+    #[test]
+    fn a_folder_that_java_could_not_name_is_refused() {
+        let home = TempDir::new().unwrap();
+        let refusal = Cache::open(&home.path().join("a:b"), DEFAULT_LIMIT).err().unwrap();
+        assert!(refusal.to_string().contains("KIBITZER_CACHE_DIR"));
     }
 
     #[test]

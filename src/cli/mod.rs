@@ -19,7 +19,10 @@ mod snapshot;
 mod verify;
 mod watch;
 
+use std::io::Write;
 use std::process::ExitCode;
+
+use clap::error::ErrorKind;
 
 use clap::{Parser, Subcommand};
 
@@ -97,7 +100,16 @@ impl From<Fault> for Status {
 
 /// Runs the `kibitzer` command on this process's arguments.
 pub fn main() -> ExitCode {
-    let Cli { command, shared } = Cli::parse();
+    let Cli { command, shared } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) if error.kind() == ErrorKind::ValueValidation => {
+            // clap wraps its help, but not its errors.
+            let text = textwrap::fill(&error.render().ansi().to_string(), 80);
+            let _ = write!(anstream::stderr(), "{text}");
+            return ExitCode::from(Status::Broken as u8);
+        }
+        Err(error) => error.exit(),
+    };
     engine::catch_interrupts();
     let context = Context::new(shared);
     let status = command.run(&context).unwrap_or_else(|error| context.complain(error));

@@ -129,12 +129,12 @@ impl Judge<'_> {
 
     fn sanitized(&self, program: &Program) -> Result<Option<Program>> {
         let source = &program.source;
-        if self.engine.supports(source, Flavor::Sanitized)?
-            && let Build::Ready(sanitized) = self.build_as(source, Flavor::Sanitized)?
-        {
+        let is_supported = self.engine.supports(source, Flavor::Sanitized)?;
+        if is_supported && let Build::Ready(sanitized) = self.build_as(source, Flavor::Sanitized)? {
             return Ok(Some(sanitized));
         }
         let why = match program.language().variant(Flavor::Sanitized) {
+            Some(_) if is_supported => "it cannot be built with them",
             Some(_) => "they do not work here (see `kibitzer doctor`)",
             None => "it is not source in a language that has them",
         };

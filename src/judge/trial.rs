@@ -178,6 +178,9 @@ fn record(attempt: &Attempt, run: &Run, usage: &Outcome, ruling: Ruling) -> Resu
     if result.verdict == Verdict::RunTimeError {
         name_the_crash(program, run, &stderr, &mut result, &mut evidence);
     }
+    if run.outcome.ending == Ending::OutputLimit && run.stderr.size() > run.stdout.size() {
+        result.message += " to standard error";
+    }
     result.evidence = Some(evidence.into());
     Ok(result)
 }

@@ -8,7 +8,7 @@ use crate::model::{Limits, Verdict};
 /// The verdict that a run earns before its output is looked at, with the reason.
 pub(super) fn breach(limits: &Limits, outcome: &Outcome) -> Option<(Verdict, String)> {
     use Verdict::*;
-    let Limits { time, memory, output } = limits;
+    let (time, memory, output) = (limits.time, limits.memory.rounded(), limits.output);
     let (cpu, wall) = (clock(outcome.cpu), clock(outcome.wall));
     Some(match outcome.ending {
         Ending::Stopped => (JudgeError, "the run was called off".into()),
@@ -20,11 +20,11 @@ pub(super) fn breach(limits: &Limits, outcome: &Outcome) -> Option<(Verdict, Str
             (OutputLimitExceeded, format!("it wrote a file of more than {output}"))
         }
         Ending::ScratchLimit => (OutputLimitExceeded, "it overfilled its working folder".into()),
-        Ending::Signalled(libc::SIGSEGV) if outcome.memory > *memory => (
+        Ending::Signalled(libc::SIGSEGV) if outcome.memory > limits.memory => (
             MemoryLimitExceeded,
             format!("it used all {memory} of memory and crashed, as too deep a recursion does"),
         ),
-        _ if outcome.memory > *memory => {
+        _ if outcome.memory > limits.memory => {
             (MemoryLimitExceeded, format!("it used more than {memory} of memory"))
         }
         Ending::MemoryLimit => {

@@ -29,11 +29,12 @@ impl ByteSize {
         self.0 >> 20
     }
 
-    /// A short form for measurements. `Display` is exact, for limits.
+    /// A short form for reports. `Display` is exact.
     pub fn rounded(self) -> String {
         match self.0 {
             0..1024 => format!("{} B", self.0),
             1024..1_048_576 => format!("{} KiB", self.as_kib()),
+            _ if self == Self::mib(self.as_mib()) => self.to_string(),
             _ => format!("{:.1} MiB", self.0 as f64 / 1_048_576.0),
         }
     }
@@ -42,8 +43,9 @@ impl ByteSize {
 impl std::ops::Add for ByteSize {
     type Output = Self;
 
+    /// At most the largest size, so that a limit with its allowance still reads back.
     fn add(self, other: Self) -> Self {
-        Self(self.0.saturating_add(other.0))
+        Self(self.0.saturating_add(other.0)).min(Self::MAX)
     }
 }
 

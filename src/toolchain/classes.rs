@@ -15,19 +15,36 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) struct Declarations {
     /// The public top-level type, after which the file must be named.
     pub public: Option<String>,
-    /// The binary names of the classes that have a `main` method.
-    pub startable: Vec<String>,
+    pub startable: Vec<Startable>,
+}
+
+/// A class with a `main` method.
+#[derive(Debug, PartialEq)]
+pub(super) struct Startable {
+    /// Its binary name.
+    pub name: String,
+    /// Whether `main` is static and takes strings. Only the newest Javas start any other.
+    is_classic: bool,
+    is_public: bool,
+}
+
+impl Startable {
+    /// The least is the likeliest to be meant.
+    pub fn rank(&self) -> impl Ord + use<> {
+        (!self.is_classic, self.name.rsplit('.').next() != Some("Main"), !self.is_public)
+    }
 }
 
 impl Declarations {
     pub fn read(text: &str) -> Self {
         let tokens = TOKEN.find_iter(text).map(|token| token.as_str());
+        let mut tokens = tokens.filter(|token| !token.starts_with(['/', '"', '\''])).peekable();
         let mut found = Self::default();
         let mut package = String::new();
         // For each open brace, the type that it belongs to, if any.
         let mut open: Vec<Option<&str>> = Vec::new();
         let mut header: Vec<&str> = Vec::new();
-        for token in tokens.filter(|token| !token.starts_with(['/', '"', '\''])) {
+        while let Some(token) = tokens.next() {
             match (token, header.as_slice()) {
                 (";", ["package", name]) => package = format!("{name}."),
                 ("{", _) => {
@@ -44,9 +61,15 @@ impl Declarations {
                 ("(", [.., "void", "main"]) => {
                     let nesting: Option<Vec<_>> = open.iter().copied().collect();
                     let names = nesting.filter(|names| !names.is_empty());
-                    found
-                        .startable
-                        .extend(names.map(|names| format!("{package}{}", names.join("$"))));
+                    tokens.next_if_eq(&"final");
+                    let takes_strings = tokens.peek().is_some_and(|first| {
+                        first.trim_start_matches("java.lang.").split('.').next() == Some("String")
+                    });
+                    found.startable.extend(names.map(|names| Startable {
+                        name: format!("{package}{}", names.join("$")),
+                        is_classic: takes_strings && header.contains(&"static"),
+                        is_public: found.public.as_deref() == Some(&names.join("$")),
+                    }));
                 }
                 _ => {}
             }
@@ -74,6 +97,24 @@ mod tests {
                 public static void main(String... a) throws Exception { } }"#,
         );
         assert_eq!(found.public.as_deref(), Some("Knight"));
-        assert_eq!(found.startable, ["hw.one.Helper$Inner", "hw.one.Knight"]);
+        let names: Vec<_> = found.startable.iter().map(|class| &class.name).collect();
+        assert_eq!(names, ["hw.one.Helper$Inner", "hw.one.Knight"]);
+    }
+
+    #[test]
+    fn the_class_that_java_can_start_comes_first() {
+        let real = "class Real { public static void main(final String... a) {} }";
+        for (decoy, access) in [
+            ("class Main { static void main() {} }", ""),
+            ("class Main { static void main(int n) {} }", ""),
+            ("public class Solver { void main(String[] a) {} }", ""),
+            ("class Test { public static void main(String[] a) {} }", "public"),
+        ] {
+            let found = Declarations::read(&format!("{decoy} {access} {real}"));
+            assert_eq!(
+                found.startable.into_iter().min_by_key(Startable::rank).unwrap().name,
+                "Real"
+            );
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::classes::Declarations;
+use super::classes::{Declarations, Startable};
 use super::language::{Language, Layout};
 use crate::model::{Source, SourceFile};
 
@@ -104,8 +104,8 @@ impl Staged {
             self.add(file, name, true);
             startable.extend(declarations.startable);
         }
-        let usual = startable.iter().find(|class| class.rsplit('.').next() == Some("Main"));
-        self.entry = entry.or(usual.or(startable.first()).map(String::as_str)).map(str::to_owned);
+        let likeliest = startable.into_iter().min_by_key(Startable::rank);
+        self.entry = entry.map(str::to_owned).or(likeliest.map(|class| class.name));
     }
 }
 

@@ -155,14 +155,20 @@ fn a_checked_build_stops_every_overrun_by_one() {
         "total = std::max(numbers[n], total)",
         "std::swap(grid[1][n], total)",
         "list[n] = 1",
+        "grid[n][0] = 1",
+        "scanf(\"%d\", &numbers[n])",
+        "std::fill(&list[0], &list[n + 1], 1)",
         // These are all within the rules.
         "std::fill(&numbers[0], &numbers[n], 1), sized[n - 1] = names[1][\"x\"] + text[n]",
+        "std::fill(grid[0], grid[n], 1), std::fill(&grid[0][0], &grid[n][0], 1)",
+        "std::fill(&list[0], &list[n], 1), std::fill(&none[0], &none[0], 1)",
+        "std::fill(&sized[0], &sized[n], 1), std::fill(&text[0], &text[n], 1), *&names[0][\"x\"] = 1",
     ];
     let mut text = String::from(
         "#include <cstdio>\n#include <map>\n#include <string>\n#include <vector>
         struct Point { int x, y; } points[10]; std::pair<int, int> pairs[10]; int numbers[10], grid[10][10];
         int main() { int which, n, total = 0; scanf(\"%d %d\", &which, &n); int sized[n]; std::pair<int, int> local[10];
-        std::vector<int> list(10); std::map<std::string, int> names[2]; std::string text(10, 'x');\n",
+        std::vector<int> list(10), none; std::map<std::string, int> names[2]; std::string text(10, 'x');\n",
     );
     let manifest = String::from(
         "version = 1\ntitle = 'p'\n[limits]\ntime = '1s'\nmemory = '64MiB'\n[judging]\nbounds_checks = true\n",
@@ -170,14 +176,31 @@ fn a_checked_build_stops_every_overrun_by_one() {
     let folder = adding();
     for (which, statement) in statements.iter().enumerate() {
         text += &format!("if (which == {which}) {statement};\n");
-        folder.write(&format!("cases/q/secret/{which}.in"), format!("{which} 10\n"));
-        folder.write(&format!("cases/q/secret/{which}.ans"), "");
+        folder.write(&format!("cases/q/secret/{which:02}.in"), format!("{which} 10\n"));
+        folder.write(&format!("cases/q/secret/{which:02}.ans"), "");
     }
     folder.write("problems/q/problem.toml", manifest).write("a.cpp", text + "}\n");
     let result = judged(&folder, "q a.cpp --all");
-    for (which, case) in result["cases"].as_array().unwrap()[..6].iter().enumerate() {
+    let (overruns, legal) = result["cases"].as_array().unwrap().split_at(9);
+    for (which, case) in overruns.iter().enumerate() {
         assert_verdict(case, "RTE", &format!("line {}", which + 8));
         assert_verdict(case, "RTE", "holds 10");
     }
-    assert_verdict(&result["cases"][6], "AC", "");
+    legal.iter().for_each(|case| assert_verdict(case, "AC", ""));
+}
+
+#[test]
+fn habits_from_other_judges_are_accepted() {
+    let programs = [
+        ("gcc", "a.c", "inline int f(int n) { return n < 2 ? 1 : f(n - 1) + f(n - 2); }
+            int main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", f(a + b)); }"),
+        ("python3", "a.py", "from resource import *\nsetrlimit(RLIMIT_STACK, (2**29, getrlimit(RLIMIT_STACK)[1]))
+print(len(str(10**5000)) - 4998)"),
+        ("javac", "A.java", "class Solver { static void main() { System.out.println(3); } }
+            class A { public static void main(String[] a) { if (Boolean.getBoolean(\"ONLINE_JUDGE\")) Solver.main(); } }"),
+    ];
+    for (_, name, text) in programs.into_iter().filter(|(compiler, ..)| installed(compiler)) {
+        let arguments = format!("p {name} --memory-limit 1024GiB");
+        assert_verdict(&judged(adding().write(name, text), &arguments), "AC", "");
+    }
 }

@@ -9,6 +9,10 @@ const UNSET: Words = Words::of(FindingKind::Uninitialised, "uses a variable befo
 const COUNT: Words = Words::crash("unpacks the wrong number of values")
     .advise("Check how many values the statement puts on each line.");
 
+const POOL: Words =
+    Words::crash("uses `multiprocessing`, which needs shared memory that it may not have")
+        .advise("Do the work in one process. The time of all processes is added up anyway.");
+
 const ERRORS: [(&str, Words); 15] = [
     ("MemoryError", Words::NO_MEMORY),
     ("ZeroDivisionError", Words::DIVISION),
@@ -40,7 +44,9 @@ pub(super) fn read(stderr: &str) -> Option<Report<'_>> {
             depth = depth.saturating_add(more);
         } else if !line.starts_with(' ') {
             frames.reverse();
-            return Some(Report { cause: cause(line, depth), frames });
+            let cause =
+                if traceback.contains("SemLock") { POOL.alone() } else { cause(line, depth) };
+            return Some(Report { cause, frames });
         } else if let (Some(frame), Some(caret)) = (frames.last_mut(), caret(line)) {
             *frame = Frame { column: Some(caret), trimmed: true, ..*frame };
         }

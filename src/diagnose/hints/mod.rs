@@ -1,18 +1,24 @@
 //! Well-known slips. Each is named only when the source shows it and the failure bears it out.
 
 mod compile;
+mod endings;
+mod failure;
 mod run;
 #[cfg(test)]
 mod tests;
 
 use std::ops::Range;
 
+use self::failure::Failure;
 use super::Code;
 use crate::model::{FindingKind, Hint, Source, SourceFile, SourceLine, Verdict};
 pub(crate) use compile::first_error;
 
 /// Larger files are not a student's own writing.
 const MAX_FILE: usize = 1 << 20;
+
+/// Looks for one slip in one file.
+type Check = fn(&Code, &Failure) -> Option<Slip>;
 
 /// How a candidate failed. What does not apply is empty, and long outputs may be cut short.
 #[derive(Clone, Copy)]
@@ -78,7 +84,7 @@ pub(crate) fn slips(source: &Source, symptoms: &Symptoms) -> Vec<Slip> {
             code.flat_map(|code| compile::slips(&code, &errors)).collect()
         }
         _ => {
-            let failure = run::Failure::new(source, symptoms);
+            let failure = Failure::new(source, symptoms);
             code.flat_map(|code| run::slips(&code, &failure)).collect()
         }
     }

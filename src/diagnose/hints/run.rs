@@ -1,59 +1,20 @@
 //! Slips in how a program reads and prints.
 
-use std::borrow::Cow;
-
 use regex::regex;
 
-use super::{Slip, Symptoms};
-use crate::diagnose::{Cause, Code, Crash, crash};
-use crate::model::{FindingKind, Source, Verdict};
-use crate::syntax::{Function, Tree};
+use super::failure::{Failure, WINDOW};
+use super::{Check, Slip, endings};
+use crate::diagnose::{Cause, Code};
+use crate::model::{FindingKind, Verdict};
 use crate::text;
-
-/// How much of each output is searched.
-const WINDOW: usize = 1 << 16;
-
-/// A failed run, decoded once for all the slips.
-pub(super) struct Failure<'a> {
-    verdict: Verdict,
-    stdout: Cow<'a, str>,
-    stderr: Cow<'a, str>,
-    expected: Cow<'a, str>,
-    crash: Option<Crash>,
-}
-
-impl<'a> Failure<'a> {
-    pub fn new(source: &Source, symptoms: &Symptoms<'a>) -> Self {
-        let head = |bytes: &'a [u8]| String::from_utf8_lossy(&bytes[..bytes.len().min(WINDOW)]);
-        let stderr = &symptoms.stderr[symptoms.stderr.len().saturating_sub(WINDOW)..];
-        let stderr = String::from_utf8_lossy(stderr);
-        Self {
-            verdict: symptoms.verdict,
-            stdout: head(symptoms.stdout),
-            expected: head(symptoms.expected),
-            crash: crash(&stderr, source),
-            stderr,
-        }
-    }
-
-    /// Whether the program printed `text`, and should not have.
-    fn has_stray(&self, text: &str) -> bool {
-        self.stdout.contains(text) && !self.expected.contains(text)
-    }
-
-    fn wrong_within(&self, lines: usize) -> bool {
-        let head = |text| str::lines(text).map(str::trim).take(lines);
-        !head(&self.stdout).eq(head(&self.expected))
-    }
-}
 
 pub(super) fn slips(code: &Code, failure: &Failure) -> Vec<Slip> {
     // A program that never saw its input fails in ways that bear out nothing else.
     if let Some(slip) = named_file(code, failure) {
         return vec![slip];
     }
-    let checks = [slash_n, char_reads_break, pause, stray_text, unsynchronised, no_return];
-    checks.iter().filter_map(|check| check(code, failure)).collect()
+    let checks: [Check; 4] = [slash_n, char_reads_break, stray_text, unsynchronised];
+    checks.iter().chain(&endings::CHECKS).filter_map(|check| check(code, failure)).collect()
 }
 
 /// `freopen("in.txt", ...)` and its like in each language.
@@ -163,47 +124,6 @@ fn unsynchronised(code: &Code, failure: &Failure) -> Option<Slip> {
     let fix = "Each then has a buffer of its own. Use only one of them, or remove that call.";
     let slip = Slip::new(FindingKind::WrongAnswer, code.place(off.start()), what, fix);
     Some(slip.mend(code, vec![(off.range(), "true")]))
-}
-
-/// In C++, an optimised function that lacks its `return` runs on into whatever comes next.
-fn no_return(code: &Code, failure: &Failure) -> Option<Slip> {
-    let is_cpp = ["cpp", "cc", "cxx", "c++"].contains(&code.file.extension());
-    let runs_wild = !matches!(failure.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
-    if !is_cpp || !runs_wild || code.has(regex!(r"# *define .*return")) {
-        return None;
-    }
-    let tree = Tree::parse(code.file, "cpp")?;
-    let function = tree.functions().into_iter().find(|Function { name, node }| {
-        let has_result = node.field("type").is_some_and(|it| {
-            it.text() != "void" && it.is(&["primitive_type", "sized_type_specifier"])
-        });
-        let leaves = regex!(r"(?-u:\b)(?:return|throw|exit|abort)(?-u:\b)");
-        let is_called = || tree.nodes().any(|call| call.callee() == Some(name));
-        has_result && *name != "main" && !leaves.is_match(node.text()) && is_called()
-    })?;
-    let what =
-        format!("`{}` promises a value, but has no `return`.", text::clip(function.name, 40));
-    let fix = "In C++ that can make it crash or run for ever. Make it `void`, or return a value.";
-    let (start, end) = (function.node.range().start, function.node.range().end - 1);
-    let slip = Slip::new(FindingKind::Crash, code.place(start), what, fix);
-    Some(slip.mend(code, vec![(end..end, "return {};")]))
-}
-
-/// Waiting for a key before the window closes.
-fn pause(code: &Code, failure: &Failure) -> Option<Slip> {
-    let waits = regex!(r#"(?:os\.|std::)?system *\( *["'](?i-u:pause)["'] *\)"#);
-    let call = code.find(waits).next()?.get_match();
-    let complained = failure.has_stray("pause") || failure.has_stray("PAUSE");
-    let answered = failure.stdout.split_whitespace().eq(failure.expected.split_whitespace());
-    // Unflushed output is lost when a program is stopped there.
-    let stopped_there = failure.verdict == Verdict::RunTimeError
-        && failure.crash.is_none()
-        && (answered || failure.stderr.to_ascii_lowercase().contains("pause"));
-    let what = "`system(\"pause\")` works only on Windows, and nobody is there to press a key.";
-    let kind = if complained { FindingKind::OutputFormat } else { FindingKind::Crash };
-    let edits = code.find(waits).map(|call| (call.get_match().range(), "0")).collect();
-    (complained || stopped_there)
-        .then(|| Slip::new(kind, code.place(call.start()), what, "Remove it.").mend(code, edits))
 }
 
 /// Prompts and debugging text: the answer is all there, among words that the source spells out.

@@ -98,6 +98,33 @@ fn a_pause_is_blamed_only_when_the_answer_was_right() {
 }
 
 #[test]
+fn void_main_is_blamed_for_a_bad_status_after_the_right_answer() {
+    let failed = Symptoms { verdict: Verdict::RunTimeError, ..WRONG };
+    let answered = Symptoms { stdout: WRONG.expected, ..failed };
+    assert!(told("a.c", "\nvoid main() {}", answered).starts_with("2: `void main`"));
+    assert_eq!(told("a.c", "void main() {}", failed), "");
+}
+
+#[test]
+fn only_a_huge_array_on_the_stack_is_blamed_for_a_crash() {
+    let crashed = Symptoms { verdict: Verdict::RunTimeError, ..SILENT };
+    let local = |declaration| told("a.cpp", &format!("int main() {{ {declaration}; }}"), crashed);
+    assert!(local("int g[5000][5000]").starts_with("1: `g` has 25,000,000 elements"));
+    for harmless in ["int g[500][500]", "static int g[5000][5000]", "vector<int> g(25000000)"] {
+        assert_eq!(local(harmless), "", "{harmless}");
+    }
+    assert_eq!(told("a.c", "int g[5000][5000];", crashed), "");
+}
+
+#[test]
+fn a_thread_that_died_is_blamed_for_the_missing_answer() {
+    let trace = "Exception in thread \"t\" java.lang.ArithmeticException: / by zero\n\tat A.run(A.java:2)\n";
+    let died = Symptoms { stderr: trace.as_bytes(), ..SILENT };
+    assert!(told("A.java", "a\nb\n", died).starts_with("2: A thread ended early: line 2 divides"));
+    assert_eq!(told("A.java", "a\nb\n", Symptoms { verdict: Verdict::RunTimeError, ..died }), "");
+}
+
+#[test]
 fn a_prompt_is_text_round_a_right_answer() {
     let text = "n = int(input('How many? '))\nprint('NO')";
     let prompted = Symptoms { stdout: b"How many? 5\n28\n0\n", ..WRONG };

@@ -101,8 +101,11 @@ fn set_limits(Request { limits, stack, .. }: &Request) -> io::Result<()> {
         // Unlike 0, 1 also stops dumps that are piped to a crash reporter.
         (Resource::Core, 1),
     ] {
-        let value = Some(getrlimit(resource).maximum.map_or(value, |most| most.min(value)));
-        setrlimit(resource, Rlimit { current: value, maximum: value })?;
+        let inherited = getrlimit(resource).maximum;
+        let current = Some(inherited.map_or(value, |most| most.min(value)));
+        // Programs raise their stack by habit, and may: what they touch of it is counted anyway.
+        let maximum = if resource == Resource::Stack { inherited } else { current };
+        setrlimit(resource, Rlimit { current, maximum })?;
     }
     Ok(())
 }
