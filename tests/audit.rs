@@ -104,6 +104,14 @@ fn a_fix_adds_the_fewest_cases_and_leaves_no_gap() {
 }
 
 #[test]
+fn a_fix_says_when_its_cases_are_worth_no_points() {
+    let folder = tiny();
+    let group = "\n[[groups]]\nname = 'all'\npoints = 1\ncases = ['sample/*']\n";
+    folder.write("problems/last/problem.toml", format!("{MANIFEST}{group}"));
+    folder.run("audit last --fix").success().stderr(predicates::str::contains("is in no group"));
+}
+
+#[test]
 fn a_second_audit_needs_no_time_until_something_changes() {
     let folder = tiny();
     let first = json(&folder.run("audit last --json").code(1));

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Context, Status};
 use crate::model::Result;
-use crate::{export, report};
+use crate::{export, generate, report};
 
 /// Write a problem as a Kattis package, for DOMjudge or Kattis
 #[derive(clap::Args)]
@@ -21,6 +21,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
     let problem = context.problem(&args.problem)?;
+    generate::require_current(context.engine()?, &problem)?;
     let export = export::run(context.engine()?, &problem, &args.out)?;
     context.report(&export, || report::export::page(&export))?;
     Ok(Status::Success)

@@ -5,7 +5,7 @@ use crate::generate::{self, OnEdit, Summary};
 use crate::model::Result;
 use crate::problem::native;
 use crate::report::generate::{Document, page};
-use crate::workspace;
+use crate::workspace::{self, Workspace};
 
 /// Make a problem's cases from problem.toml, or check that they are current
 #[derive(clap::Args)]
@@ -41,6 +41,12 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
         _ => OnEdit::Refuse,
     };
     let engine = context.engine()?;
+    for name in context.workspace()?.map(Workspace::orphaned_cases).unwrap_or_default() {
+        engine.events().warn(format!(
+            "cases/{name} belongs to no problem; if that was renamed, move over the cases that you \
+             added by hand, and delete the rest"
+        ));
+    }
     let mut document = Document { check: args.check, problems: Vec::new() };
     for definition in &definitions {
         let outcome = if args.check {

@@ -7,7 +7,9 @@ use super::draft::Draft;
 use super::{LeftOut, portable};
 use crate::engine::Engine;
 use crate::judge::{Judge, Options};
-use crate::model::{ByteSize, CandidateResult, Limits, Result, Score, Source, TimeSpan, Verdict};
+use crate::model::{
+    ByteSize, CandidateResult, Error, Limits, Result, Score, Source, TimeSpan, Verdict,
+};
 use crate::problem::{Problem, ProgramFile};
 
 /// The time limit is at least this many times the slowest accepted run.
@@ -56,6 +58,7 @@ pub(super) fn judge_all(
     let results = Judge::new(engine, problem)?.candidates(&sources, &Options::default())?;
     let mut examples = Vec::new();
     for (source, result) in sources.into_iter().zip(results) {
+        require_sound(problem, &result)?;
         if folder(&result).is_none() {
             leave_out(&source, &format!("a package has no folder for {}", result.verdict));
         } else if problem.bounds_checks && overruns_array(&result) {
@@ -65,6 +68,18 @@ pub(super) fn judge_all(
         }
     }
     Ok(examples)
+}
+
+/// A package would carry a broken checker or reference along, where it is harder to mend.
+fn require_sound(problem: &Problem, result: &CandidateResult) -> Result<()> {
+    let CandidateResult { candidate, verdict, message, .. } = result;
+    let is_reference = problem.reference.as_ref().is_some_and(|file| file.name == *candidate);
+    if *verdict == Verdict::JudgeError || (is_reference && !verdict.is_accepted()) {
+        return Err(Error::problem(format!("{candidate} gets {verdict}: {message}"))
+            .in_file(&problem.root)
+            .fix("mend the problem until `kibitzer verify` passes"));
+    }
+    Ok(())
 }
 
 /// One set of limits, in whole mebibytes, under which each accepted example still passes.

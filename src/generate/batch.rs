@@ -6,7 +6,7 @@ use super::staging::Staging;
 use super::survey::{CaseState, Survey};
 use crate::engine::{self, Engine};
 use crate::jury::Jury;
-use crate::model::{Error, Result};
+use crate::model::{Error, Events, Result};
 use crate::problem::Data;
 use crate::problem::native::{Definition, InputRecipe, Lock, Record, Side};
 
@@ -89,7 +89,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Writes each edited file into the problem's definition, so that it is what its case gives.
-    pub fn keep_edits(&self, amendment: &mut Amendment) -> Result<()> {
+    pub fn keep_edits(&self, amendment: &mut Amendment, events: &Events) -> Result<()> {
         for &(case, side) in &self.conflicts {
             let name = &case.recipe.name;
             let mut pin = |side: Side| {
@@ -98,6 +98,13 @@ impl<'a> Batch<'a> {
                 amendment.pin(name, side, &bytes)
             };
             pin(side)?;
+            if side == Side::Input && case.recipe.answer.is_some() && !case.is_edited(Side::Answer)
+            {
+                events.warn(format!(
+                    "{name} keeps the answer that problem.toml gives it; check that it fits the \
+                     edited input"
+                ));
+            }
             // An answer is right for one input only, so that must not follow the generator either.
             let is_fixed = matches!(case.recipe.input, InputRecipe::Given(_));
             if side == Side::Answer && case.is_intact(Side::Input) && !is_fixed {

@@ -10,7 +10,9 @@ use crate::grammar::Size;
 use crate::jury::Jury;
 use crate::model::{Error, Result};
 use crate::problem::Data;
-use crate::problem::native::{Definition, DrawSize, InputRecipe, Recipe, Record, Side, Stamp};
+use crate::problem::native::{
+    Definition, DrawSize, InputRecipe, Literal, Recipe, Record, Side, Stamp,
+};
 use crate::text;
 
 /// A case as its recipe gives it.
@@ -115,10 +117,16 @@ impl<'a, 'j> Maker<'a, 'j> {
             InputRecipe::Generated { .. } => "the generator or the case's `args`",
             InputRecipe::Drawn { .. } => "the case's `seed`",
         };
+        let file = match &recipe.input {
+            InputRecipe::Given(Literal::File(path)) => self.definition.file(path)?,
+            _ => self.definition.manifest.path().to_owned(),
+        };
+        let is_unended = input.last().is_some_and(|&last| last != b'\n');
+        let remark = if is_unended { "; it has no final line break" } else { "" };
         Err(Error::problem(format!("the input of {} is not valid: {objection}", recipe.name))
-            .in_file(self.definition.manifest.path())
+            .in_file(file)
             .detail(format!("It begins:\n{}", text::head(input, 5, 70)))
-            .fix(format!("correct {culprit}, or the rule that rejects it")))
+            .fix(format!("correct {culprit}, or the rule that rejects it{remark}")))
     }
 }
 

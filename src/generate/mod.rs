@@ -23,8 +23,8 @@ pub(crate) use survey::{Flaw, FlawKind};
 use crate::engine::Engine;
 use crate::jury::Jury;
 use crate::model::{Error, Result};
-use crate::problem::Problem;
-use crate::problem::native::{self, Definition, Lock, Stamp};
+use crate::problem::native::{self, Definition, Lock, Record, Stamp};
+use crate::problem::{self, Checking, Format, Problem};
 use crate::workspace;
 
 /// What to do with a case file that was edited by hand.
@@ -52,7 +52,7 @@ pub(crate) struct Summary {
     pub kept: Vec<String>,
     /// The edited files that were overwritten.
     pub restored: Vec<String>,
-    /// What a check found.
+    /// What a check found, or what is wrong with the cases that were added by hand.
     pub flaws: Vec<Flaw>,
 }
 
@@ -95,14 +95,14 @@ pub(crate) fn run(engine: &Engine, definition: &Definition, on_edit: OnEdit) -> 
     let jury = Jury::new(engine, &definition.problem);
     let staging = Staging::begin(definition)?;
     let survey = Survey::take(engine, definition)?;
-    survey.hand_added_flaws(engine, &jury)?.iter().for_each(|flaw| engine.events().warn(flaw));
-    let mut summary = Summary::of(definition);
+    let flaws = survey.hand_added_flaws(engine, &jury)?;
+    let mut summary = Summary { flaws, ..Summary::of(definition) };
     let batch = Batch::make(engine, &jury, &staging, &survey, |_| true)?;
     let (mut lock, written) = match on_edit {
         OnEdit::Keep if !batch.edited_files().is_empty() => {
             summary.kept = batch.edited_files();
             let mut amendment = Amendment::new(definition)?;
-            batch.keep_edits(&mut amendment)?;
+            batch.keep_edits(&mut amendment, engine.events())?;
             staging.discard();
             make_amended(engine, &jury, &staging, amendment, |_| true)?
         }
@@ -123,8 +123,32 @@ pub(crate) fn run(engine: &Engine, definition: &Definition, on_edit: OnEdit) -> 
     }
     if lock != survey.lock || !summary.written.is_empty() {
         staging.commit(&lock, on_edit == OnEdit::Restore)?;
+        warn_if_unanswered(engine, definition, &lock);
     }
     Ok(summary)
+}
+
+fn warn_if_unanswered(engine: &Engine, definition: &Definition, lock: &Lock) {
+    let is_empty = |record: &Record| record.answer == Stamp::of_case(b"");
+    let is_compared = matches!(definition.problem.checking, Checking::Compare(_));
+    if is_compared && !lock.cases.is_empty() && lock.cases.values().all(is_empty) {
+        let name = &definition.problem.name;
+        engine.events().warn(format!("{name}: every answer is empty; does the reference print?"));
+    }
+}
+
+/// Refuses a problem of our own whose cases are not what `generate` would leave.
+pub(crate) fn require_current(engine: &Engine, problem: &Problem) -> Result<()> {
+    if problem.format != Format::Native {
+        return Ok(());
+    }
+    let definition = Definition::read(&problem.root)?;
+    match check(engine, &definition)?.first() {
+        Some(flaw) => Err(Error::problem(flaw)
+            .in_file(&definition.cases_folder)
+            .fix(flaw.kind.fix(&definition.generate_command()))),
+        None => Ok(()),
+    }
 }
 
 /// Adds secret cases, each from a stem for its name and its input, and gives their names. An input
@@ -158,8 +182,20 @@ pub(crate) fn add_cases(
         let is_new = |case: &native::CaseName| new.iter().any(|(_, name)| name == case);
         let (lock, _) = make_amended(engine, &jury, &staging, amendment, is_new)?;
         staging.commit(&lock, false)?;
+        warn_if_worthless(engine, &problem.root, &names);
     }
     Ok(names)
+}
+
+/// Only the setter knows which group's constraints an input keeps, so none is chosen here.
+fn warn_if_worthless(engine: &Engine, root: &Path, names: &[String]) {
+    let Ok(Problem { scoring: Some(groups), .. }) = problem::load(root) else { return };
+    for name in names.iter().filter(|&name| groups.cases().all(|(grouped, _)| grouped != name)) {
+        engine.events().warn(format!(
+            "{name} is in no group, so failing it costs no points; add \"{name}\" to the `cases` \
+             of a group in problem.toml"
+        ));
+    }
 }
 
 /// Makes the `wanted` cases of the amended problem, and saves the amendment only if that works.

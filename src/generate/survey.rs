@@ -33,6 +33,21 @@ pub(crate) enum FlawKind {
     Invalid,
 }
 
+impl FlawKind {
+    /// What to do about it, given the `command` that regenerates the problem.
+    pub fn fix(self, command: &str) -> String {
+        match self {
+            Self::Missing | Self::Stale => format!("run `{command}`"),
+            Self::Edited => {
+                format!("run `{command}` with --restore to undo the edits, or --keep to keep them")
+            }
+            Self::Invalid => {
+                "mend or remove what was added by hand; each input needs its .ans".into()
+            }
+        }
+    }
+}
+
 impl Flaw {
     fn new(case: impl fmt::Display, kind: FlawKind, message: impl fmt::Display) -> Self {
         Self { case: case.to_string(), kind, message: message.to_string() }

@@ -183,6 +183,7 @@ fn testlib(status: i32, stderr: &str, award: Award) -> Result<Ruling, String> {
                 _ => Verdict::WrongAnswer,
             }
         }
+        42 | 43 => return Err(format!("its status {status} needs `convention = \"kattis\"`")),
         _ => return Err(format!("it exited with status {status}, which testlib does not use")),
     };
     let message = one_line(stderr);

@@ -73,8 +73,10 @@ impl<'a> Validators<'a> {
             if !accepts {
                 let said =
                     [&run.stderr, &run.stdout].iter().find_map(|out| last_words(&out.ends(4096)));
-                let why =
-                    said.unwrap_or_else(|| format!("it {}", tool.describe(run.outcome.ending)));
+                let why = said.unwrap_or_else(|| match run.outcome.ending {
+                    Ending::Exited(0) => "it exited with status 0, and only 42 accepts".to_owned(),
+                    ending => format!("it {}", tool.describe(ending)),
+                });
                 return Ok(Some(Objection(format!("{} rejects it: {why}", tool.file.name))));
             }
         }

@@ -55,15 +55,9 @@ fn flaws(page: &mut Page, summary: &Summary) {
     if let Some(more @ 1..) = summary.flaws.len().checked_sub(MOST_FLAWS_SHOWN) {
         page.paragraph(2, Tone::Faint, &format!("and {} more", text::thousands(more)));
     }
-    let has = |kind| summary.flaws.iter().any(|flaw| flaw.kind == kind);
-    let command = &summary.command;
-    let mut fix = |fix: &str| _ = page.item(2, Span::new(Tone::Strong, "fix:"), fix);
-    if has(FlawKind::Edited) {
-        fix(&format!("run `{command}` with --restore to undo the edits, or --keep to keep them"));
-    } else if has(FlawKind::Missing) || has(FlawKind::Stale) {
-        fix(&format!("run `{command}`"));
-    }
-    if has(FlawKind::Invalid) {
-        fix("mend or remove the invalid cases, which were added by hand");
+    let has = |kind: &FlawKind| summary.flaws.iter().any(|flaw| flaw.kind == *kind);
+    let generated = [FlawKind::Edited, FlawKind::Missing, FlawKind::Stale].into_iter().find(has);
+    for kind in generated.into_iter().chain(Some(FlawKind::Invalid).filter(has)) {
+        page.item(2, Span::new(Tone::Strong, "fix:"), &kind.fix(&summary.command));
     }
 }

@@ -12,7 +12,7 @@ use std::path::Path;
 pub(crate) use outcome::{Failure, FailureKind, Row, Verification};
 
 use crate::engine::Engine;
-use crate::generate::{self, Flaw, FlawKind};
+use crate::generate::{self, Flaw};
 use crate::model::Result;
 use crate::problem::native::{self, Definition};
 use crate::problem::{self, Problem};
@@ -46,11 +46,7 @@ fn blank(problem: &Problem) -> Verification {
 fn flawed_case(flaw: &Flaw, definition: &Definition) -> Failure {
     let failure =
         Failure::new(FailureKind::Case, &flaw.case, format!("{}: {}", flaw.kind, flaw.message));
-    let fix = match flaw.kind {
-        FlawKind::Invalid => "mend the case, or delete it".to_owned(),
-        _ => format!("run `{}`", definition.generate_command()),
-    };
-    Failure { fix: Some(fix), ..failure }
+    Failure { fix: Some(flaw.kind.fix(&definition.generate_command())), ..failure }
 }
 
 fn verify(engine: &Engine, problem: &Problem, options: Options) -> Result<Verification> {

@@ -11,7 +11,7 @@ pub(crate) use locate::{catalogue, locate, locate_all, open_problem, preview};
 
 use crate::files;
 use crate::model::{Error, IoContext, Result};
-use crate::problem::native::{self, CASES, PROBLEMS};
+use crate::problem::native::{self, CASES, Lock, PROBLEMS};
 
 /// A folder with `problems/` and `cases/`.
 #[derive(Clone, Debug)]
@@ -53,6 +53,14 @@ impl Workspace {
     /// Where the problem of this name is, or would be.
     pub fn problem_path(&self, name: &str) -> PathBuf {
         self.root.join(PROBLEMS).join(name)
+    }
+
+    /// The folders under `cases/` that hold a lock but have no problem, as after a renaming.
+    pub fn orphaned_cases(&self) -> Vec<String> {
+        let folders = fs::read_dir(self.root.join(CASES)).into_iter().flatten().flatten();
+        let locked = folders.filter(|folder| folder.path().join(Lock::FILE).exists());
+        let names = locked.map(|folder| folder.file_name().to_string_lossy().into_owned());
+        names.filter(|name| !self.problem_path(name).exists()).collect()
     }
 
     /// The names of the folders and zips under `problems/`, in natural order.

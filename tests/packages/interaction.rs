@@ -61,6 +61,7 @@ fn an_early_exit_or_a_closed_pipe_gets_the_same_verdict_every_time() {
 fn waiting_is_blamed_on_the_side_that_owes_a_line() {
     let scenes = [
         (ASKS, "read n; read never", "TLE", "The interactor was waiting too"),
+        ("read reply; echo 7; exit 43", "read n", "TLE", "both must flush"),
         (ASKS, "echo 8; sleep 100", "TLE", "idle"),
         (ASKS, "echo 9; sleep 100", "WA", ""),
         (ASKS, "exec >&-; sleep 100", "WA", ""),

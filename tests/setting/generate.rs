@@ -130,9 +130,34 @@ fn cases_added_by_hand_are_validated_and_need_answers() {
     folder.write("cases/double/secret/lone.in", "1\n");
     folder.write("cases/double/secret/minus.in", "-1\n").write("cases/double/secret/minus.ans", "");
     assert_eq!(flaws(&folder), ["secret/lone invalid", "secret/minus invalid"]);
-    assert_says(&folder.run("generate").success(), &["warning: secret/lone is invalid"]);
+    assert_says(&folder.run("generate").code(1), &["secret/lone: it was added by hand"]);
     let judged = folder.run(&format!("judge double {SOLUTION}")).code(2);
     assert_says(&judged, &["lone.in", "has no answer"]);
+}
+
+#[test]
+fn what_would_pass_unnoticed_is_named() {
+    let folder = generated();
+    folder.write("cases/old/cases.lock", "").write(SOLUTION, "int main() {}");
+    folder.write("problems/double/validater.py", "");
+    assert_says(&folder.run("generate").success(), &["cases/old belongs to no problem"]);
+    assert_says(&folder.run("show double"), &["did you mean `validator.py`?"]);
+    folder.write(MANIFEST, "version = 1\n[[cases]]\nname = 'secret/small'\nargs = [10]\n");
+    assert_says(&folder.run("generate").success(), &["every answer is empty"]);
+}
+
+#[test]
+fn only_current_cases_and_a_passing_reference_are_exported() {
+    let folder = generated();
+    folder.write("cases/double/secret/seeded.ans", "0\n");
+    assert_says(
+        &folder.run("export double --out q").code(2),
+        &["secret/seeded is edited", "--keep"],
+    );
+    assert_says(&folder.run("verify").code(1), &["--restore"]);
+    folder.run("generate --keep").success();
+    assert_says(&folder.run("export double --out q").code(2), &["solution.c gets WA"]);
+    assert!(!folder.join("q").exists());
 }
 
 #[test]

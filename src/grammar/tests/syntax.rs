@@ -71,6 +71,7 @@ fn arithmetic_is_exact_and_binds_as_usual() {
 fn what_cannot_be_evaluated_is_refused() {
     for (text, cause) in [
         ("SET(x = 1 / 0)", "division by zero"),
+        ("INT(1, 1e5)", "write 10^5"),
         ("SET(x = 2^-1)", "is negative"),
         ("SET(x = 1.5 % 2)", "an integer is needed here, not the float 1.5"),
         (r#"ASSERT("a" < 1)"#, "a number is needed"),

@@ -68,7 +68,10 @@ impl Value {
             Self::Float(_) => "float",
             Self::Text(_) => "string",
         };
-        format!("{needed} is needed here, not the {kind} {self}")
+        let is_whole =
+            kind == "float" && self.to_string().bytes().all(|byte| byte.is_ascii_digit());
+        let hint = if is_whole { "; in a grammar, write 10^5 for 1e5" } else { "" };
+        format!("{needed} is needed here, not the {kind} {self}{hint}")
     }
 
     fn bits(&self) -> u64 {

@@ -22,6 +22,9 @@ const TICK: Duration = Duration::from_millis(1);
 /// A candidate that outlives its stdout by this much closed it on purpose, not by ending.
 const GRACE: Duration = Duration::from_millis(250);
 
+/// An interactor that takes the offered byte this soon was already waiting for it.
+const AT_ONCE: Duration = Duration::from_millis(20);
+
 /// What came of it.
 pub(super) struct Conversation {
     pub candidate: Run,
@@ -129,6 +132,8 @@ struct Exchange<'scope> {
     /// The transcript when the interactor closed its stdout, and how much it had read by then.
     farewell: Option<(String, u64)>,
     last_word: Instant,
+    /// Whether each was found waiting for the other when the candidate reached its wall cap.
+    is_deadlocked: bool,
     candidate_ended: Instant,
 }
 
@@ -145,6 +150,7 @@ impl<'scope> Exchange<'scope> {
             transcript,
             farewell: None,
             last_word: now,
+            is_deadlocked: false,
             candidate_ended: now,
         }
     }
@@ -157,6 +163,7 @@ impl<'scope> Exchange<'scope> {
         let mut buffer = vec![0; 1 << 16];
         while self.goes_on() {
             Relay::wait([&self.up, &self.down], TICK);
+            self.notice_deadlock();
             self.carry(&mut buffer);
             self.notice_ends();
             let is_rejected = self.interactor.ended_with(&accepts) == Some(false);
@@ -192,7 +199,8 @@ impl<'scope> Exchange<'scope> {
     fn carry(&mut self, buffer: &mut [u8]) {
         for (side, relay) in [(Side::Candidate, &mut self.up), (Side::Interactor, &mut self.down)] {
             let said = relay.carry(buffer);
-            if !said.is_empty() {
+            // What an interactor flushes only as it ends never reached the candidate.
+            if !said.is_empty() && !self.is_deadlocked {
                 self.transcript.add(side, said);
                 self.last_word = Instant::now();
             }
@@ -202,8 +210,17 @@ impl<'scope> Exchange<'scope> {
         }
     }
 
+    fn notice_deadlock(&mut self) {
+        let is_capped = self.candidate.ended_with(|run| run.outcome.ending == Ending::WallLimit);
+        self.is_deadlocked |= is_capped == Some(true)
+            && self.closing == Closing::ByteOffered
+            && self.up.is_drained()
+            && self.candidate_ended.elapsed() < AT_ONCE;
+    }
+
     fn notice_ends(&mut self) {
         let interactor_ended = self.interactor.just_ended();
+        self.notice_deadlock();
         let is_listening = interactor_ended || self.interactor.run.is_none();
         if is_listening && self.closing == Closing::ByteOffered && self.up.is_drained() {
             self.closing = Closing::ByteTaken;

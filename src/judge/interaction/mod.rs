@@ -64,7 +64,7 @@ impl Judge<'_> {
             Some((verdict, why)) if talk.left_waiting && outcome.ending == Ending::WallLimit => {
                 Ruling::new(
                     verdict,
-                    format!("{why}. The interactor was waiting too; flush each line"),
+                    format!("{why}. The interactor was waiting too; both must flush each line"),
                 )
             }
             Some((verdict, why)) if talk.left_waiting || theirs.verdict.is_accepted() => {

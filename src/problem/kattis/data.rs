@@ -11,7 +11,7 @@ use super::yaml::{self, Loose, OtherKeys, words};
 use super::{BAD_NAME, Entry, entries, flags};
 use crate::files::source::files_below;
 use crate::model::{Error, Result};
-use crate::problem::{Case, CaseSettings, Checking, Data, Problem};
+use crate::problem::{Case, CaseSettings, Checking, Data, Format, Problem};
 
 const KEYS: &str = "args input_validator_args input_validator_flags output_validator_args \
     output_validator_flags on_reject grading grader_flags accept_score reject_score range \
@@ -127,8 +127,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn folder(&mut self, path: &Path, name: String, parent: &Keys) -> Result<Node> {
-        let newer = path.join("test_group.yaml");
-        let file = if newer.exists() { newer } else { path.join("testdata.yaml") };
+        let (newer, older) = (path.join("test_group.yaml"), path.join("testdata.yaml"));
+        let is_new = self.problem.format == Format::Kattis2025;
+        let file = if newer.exists() || (is_new && !older.exists()) { newer } else { older };
         let keys = Keys::read(&file, parent, self.problem)?;
         let shared = Arc::new(self.settings(&keys).map_err(|error| error.in_file(&file))?);
         let mut children = Vec::new();

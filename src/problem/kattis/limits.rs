@@ -10,7 +10,7 @@ use crate::model::{ByteSize, Error, Limits, Result, TimeSpan};
 use crate::problem::{Format, Problem, TimeRule};
 use crate::{files, text};
 
-const KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution memory output code \
+pub(super) const KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution memory output code \
     validation_time validation_memory validation_passes time_safety_margin compilation_time \
     compilation_memory validation_output";
 /// The format's typical defaults. The time is the ceiling under which a limit is derived.

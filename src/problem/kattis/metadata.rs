@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::limits::LimitKeys;
+use super::limits::{self, LimitKeys};
 use super::programs::language_id;
 use super::yaml::{self, Loose, OtherKeys, words};
 use crate::model::{Error, Result};
@@ -57,6 +57,10 @@ impl Metadata {
         let version: Version = yaml::read(&path, &problem.constants)?;
         problem.format = version.format().map_err(|error| error.in_file(&path))?;
         let metadata: Self = yaml::read(&path, &problem.constants)?;
+        if let Some(key) = metadata.other.any_of(limits::KEYS) {
+            let error = Error::problem(format!("`{key}` has no effect here")).in_file(&path);
+            return Err(error.fix("indent it under `limits:`"));
+        }
         metadata.other.check(KEYS, &path, problem)?;
         metadata.check_kinds().map_err(|error| error.in_file(&path))?;
         if let Some(title) = metadata.title() {

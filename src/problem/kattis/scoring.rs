@@ -44,8 +44,11 @@ impl Builder<'_> {
                 }
                 group.members.push(member.into());
             }
+            require_fit(&group).map_err(|error| error.in_file(&node.file))?;
         }
-        self.earlier.push(group.name.clone());
+        if group.name != SAMPLE {
+            self.earlier.push(group.name.clone());
+        }
         Ok(group)
     }
 
@@ -95,6 +98,17 @@ impl Builder<'_> {
             Member::Case { name: case.name.clone(), points: worth.unwrap_or(0.0) }
         };
         cases.into_iter().map(member).collect()
+    }
+}
+
+fn require_fit(group: &Group) -> Result<()> {
+    let total: f64 = group.members.iter().filter_map(Member::max_points).sum();
+    match group.max_points {
+        Some(most) if group.aggregation == Aggregation::Sum && total > most => {
+            Err(Error::problem(format!("the groups give {total} points, and the most is {most}"))
+                .fix("lower a group's `max_score`, or raise it in this file"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -46,7 +46,10 @@ enum Points {
 pub(super) fn add(problem: &mut Problem) -> Result<()> {
     let file = problem.root.join(FOLDER).join("submissions.yaml");
     let patterns = read_patterns(&file, problem.format).map_err(|error| error.in_file(&file))?;
+    let mut found = Vec::new();
     for folder in entries(&problem.root.join(FOLDER))? {
+        let inside = entries(&folder.path)?.into_iter();
+        found.extend(inside.map(|entry| format!("{}/{}", folder.name, entry.name)));
         for mut program in programs::in_folder(problem, &format!("{FOLDER}/{}", folder.name))? {
             program.name = program.name.split_off(FOLDER.len() + 1);
             let matching = patterns.iter().filter(|(names, _)| names.contains(&program.name));
@@ -62,6 +65,12 @@ pub(super) fn add(problem: &mut Problem) -> Result<()> {
             } else {
                 problem.submissions.push(Submission { program, expectation });
             }
+        }
+    }
+    for (names, _) in &patterns {
+        let pattern = names.0.as_ref().map_or("", |matcher| matcher.glob().glob());
+        if pattern.contains('/') && !found.iter().any(|name| names.contains(name)) {
+            problem.skip(&file, format!("`{pattern}` matches no submission"));
         }
     }
     problem.choose_reference();

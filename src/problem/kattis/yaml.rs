@@ -14,6 +14,11 @@ use crate::problem::{Constants, Problem};
 /// Reads a file, or gives the default if it is missing or empty.
 pub(super) fn read<T: DeserializeOwned + Default>(path: &Path, constants: &Constants) -> Result<T> {
     if !path.exists() {
+        let misnamed = path.with_extension("yml");
+        if misnamed.exists() {
+            let error = Error::problem("judges read only `.yaml` files").in_file(misnamed);
+            return Err(error.fix("rename it"));
+        }
         return Ok(T::default());
     }
     let text = files::read_text(path)?;
@@ -39,6 +44,11 @@ fn located(error: &serde_saphyr::Error, text: &str) -> Error {
 pub(super) struct OtherKeys(BTreeMap<String, IgnoredAny>);
 
 impl OtherKeys {
+    /// The first that is among `known`.
+    pub fn any_of(&self, known: &str) -> Option<&str> {
+        self.0.keys().map(String::as_str).find(|key| known.split(' ').any(|known| known == *key))
+    }
+
     /// A misspelling of a key in `known` is an error, since it could change verdicts. Any other
     /// key is probably another judge's extension, and is named as skipped.
     pub fn check(&self, known: &str, path: &Path, problem: &mut Problem) -> Result<()> {

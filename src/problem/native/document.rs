@@ -88,6 +88,9 @@ fn reword(message: &str, schema: &Schema) -> (String, Option<String>) {
         (format!("unknown value `{word}`"), Some(suggest(word, &known)))
     } else if message.starts_with("missing field") {
         (format!("the key `{word}` is missing"), Some(format!("add `{word} = ...` here")))
+    } else if message.starts_with("missing escaped value") {
+        let fix = "write `/` in a path, and `\\\\` for a backslash itself";
+        ("this backslash starts no escape".into(), Some(fix.into()))
     } else if message.starts_with("cannot recurse") {
         ("this is nested too deeply".into(), None)
     } else if message == "invalid type: map, expected a sequence" {

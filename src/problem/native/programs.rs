@@ -7,7 +7,7 @@ use super::document::suggest;
 use super::inside;
 use crate::files;
 use crate::model::Verdict::{self, *};
-use crate::model::{Error, IoContext, Result};
+use crate::model::{Error, IoContext, Result, closest};
 use crate::problem::{Checking, Expectation, Problem, ProgramFile, Submission, Validator};
 
 const REJECTED: [Verdict; 7] = [
@@ -66,7 +66,24 @@ pub(super) fn discover(problem: &mut Problem) -> Result<()> {
             problem.skipped.push(format!("{name}: [judging] in problem.toml does not name it"));
         }
     }
+    problem.skipped.extend(entries.iter().filter_map(|(name, path)| near_miss(name, path)));
     discover_submissions(problem)
+}
+
+/// A note on a file that would have a role if it were spelt right.
+fn near_miss(name: &str, path: &Path) -> Option<String> {
+    let lower = name.to_lowercase();
+    let meant = match lower.rsplit_once('.')? {
+        ("input", "ctd") => return None,
+        (_, "ctd") => "input.ctd".to_owned(),
+        (stem, extension) => {
+            let role = closest(stem, ["generator", "solution", "validator"]);
+            let role = role.filter(|&role| !stem.starts_with(role) && is_program(path))?;
+            format!("{role}.{extension}")
+        }
+    };
+    let is_lacking = !path.with_file_name(&meant).exists();
+    is_lacking.then(|| format!("{name}: nothing uses it; did you mean `{meant}`?"))
 }
 
 fn discover_submissions(problem: &mut Problem) -> Result<()> {
