@@ -62,7 +62,8 @@ impl End {
     fn allowed_in(subscript: Node<'_>) -> Self {
         let starts_there = |outer: &Node<'_>| match outer.kind() {
             "subscript_expression" => outer.field_text("indices") == "[0]",
-            kind => matches!(kind, "parenthesized_expression" | "field_expression"),
+            "field_expression" => outer.field_text("operator") == ".",
+            kind => kind == "parenthesized_expression",
         };
         let Some(user) = subscript.ancestors().find(|outer| !starts_there(outer)) else {
             return Self::Never;
@@ -149,6 +150,7 @@ mod tests {
             ("sort(&a[0], &(g[9][0]))", "always always always"),
             ("p = &g[i][1]", "never always"),
             ("scanf(f, &a[i], g[i]); cin >> g[i]", "never never never"),
+            ("p = &a[i].x; p = &a[i]->x", "always of_rows"),
             ("p[i] = 1", ""),
             ("sort(a, (P)&a[9])", ""),
             ("i = sizeof a[9]", ""),
