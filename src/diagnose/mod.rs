@@ -6,7 +6,7 @@ mod crash;
 mod hints;
 
 pub(crate) use code::Code;
-pub(crate) use crash::{Cause, Crash, Overrun, crash};
+pub(crate) use crash::{Cause, Crash, Overrun, crash, has_dead_thread};
 pub(crate) use hints::{Slip, Symptoms, first_error, hints, slips};
 
 use crate::model::{Source, SourceFile, SourceLine};

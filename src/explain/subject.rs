@@ -230,7 +230,7 @@ impl<'a> Subject<'a> {
         let expected = text(&case.answer.read()?);
         let stdout = text(&run.stdout.head(2 * expected.len() as u64 + SPARE_OUTPUT));
         let stderr = program.stderr_of(&run);
-        let crashed = !run.outcome.succeeded();
+        let crashed = !run.outcome.succeeded() || diagnose::has_dead_thread(&stderr);
         let crash = diagnose::crash(&stderr, &self.source).filter(|_| crashed);
         let shape = || match (&self.explainer.problem.checking, verdict) {
             (Checking::Interactive { .. }, _) => Shape::Values,

@@ -24,6 +24,8 @@ fn programs_in_other_styles_and_languages_are_explained() {
         ("strings", "workspace/uncaught/strings/stale_marks.c", "stale-state@4", "never reset"),
         ("array", "explain/programs/unset_sum.c", "uninitialised@6", "with -O0 it prints"),
         ("array", "explain/programs/endless_recursion.c", "stack-overflow@7", "calls itself"),
+        ("array", "explain/programs/huge_local.c", "stack-overflow@4", "100,000,000 elements"),
+        ("array", "explain/programs/dying_thread.py", "out-of-bounds@7", "numbers["),
         ("array", "explain/programs/narrow_sum.rs", "integer-overflow@5", "wider type"),
         ("strings", "explain/programs/first_word_only.c", "wrong-answer", "stops answering"),
         ("strings", "explain/programs/macro_loop.cpp", "stale-state@6", "never reset"),

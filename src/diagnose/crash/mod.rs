@@ -148,6 +148,11 @@ pub(crate) fn crash(stderr: &str, source: &Source) -> Option<Crash> {
     Some(Crash { kind, message, summary, place, advice, cause })
 }
 
+/// In Java and Python an exception ends only its own thread, and the exit status stays 0.
+pub(crate) fn has_dead_thread(stderr: &str) -> bool {
+    stderr.contains("Exception in thread")
+}
+
 /// The innermost frame in the candidate's own code, or for a recursion the commonest.
 fn culprit<'a>(cause: &Cause, frames: &[Frame<'a>], source: &Source) -> Option<Frame<'a>> {
     let own = frames.iter().filter(|frame| own_file(source, frame.path).is_some());

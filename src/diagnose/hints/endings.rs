@@ -4,9 +4,9 @@ use regex::regex;
 
 use super::failure::Failure;
 use super::{Check, Slip};
-use crate::diagnose::Code;
+use crate::diagnose::{Code, has_dead_thread};
 use crate::model::{FindingKind, Verdict};
-use crate::syntax::{Array, Function, Tree};
+use crate::syntax::{Array, Function, Node, Tree};
 use crate::text;
 
 pub(super) const CHECKS: [Check; 5] = [pause, no_return, void_main, huge_local, dead_thread];
@@ -78,32 +78,34 @@ fn huge_local(code: &Code, failure: &Failure) -> Option<Slip> {
         _ => return None,
     };
     let tree = Tree::parse(code.file, language)?;
-    let is_on_stack = |array: &Array| {
-        let size = tree
-            .nodes()
-            .find(|node| Some(node.range()) == array.sizes.first().map(|size| size.range.clone()));
-        size.filter(|size| size.parent().is_some_and(|it| it.kind() == "array_declarator"))
-            .and_then(|size| size.ancestors().find(|outer| outer.kind() == "declaration"))
-            .filter(|declared| !declared.text().starts_with("static"))
-            .is_some_and(|declared| declared.ancestors().any(|it| it.is(&["function_definition"])))
-    };
-    let (array, count) = tree.arrays().into_iter().find_map(|array| {
-        let count = array.sizes.iter().try_fold(1_u64, |all, size| all.checked_mul(size.value?))?;
-        (count >= HUGE && is_on_stack(&array)).then_some((array, count))
+    let (array, count, start) = tree.arrays().into_iter().find_map(|array| {
+        let count = array.sizes.iter().try_fold(1_u64, |all, size| all.checked_mul(size.value?));
+        let count = count.filter(|&count| count >= HUGE)?;
+        let start = local_declaration(&tree, &array)?.range().start;
+        Some((array, count, start))
     })?;
     let (name, count) = (text::clip(&array.name, 40), text::thousands(count));
     let what = format!("`{name}` has {count} elements on the stack, which may not hold them.");
     let fix = "Make it smaller, or move it out of the function: only the part in use then counts.";
-    Some(Slip::new(FindingKind::StackOverflow, code.place(array.sizes[0].range.start), what, fix))
+    let slip = Slip::new(FindingKind::StackOverflow, code.place(start), what, fix);
+    Some(slip.mend(code, vec![(start..start, "static ")]))
 }
 
-/// An exception ends only its own thread, and the program then exits as if all were well.
+/// The declaration of an array that lives on the stack.
+fn local_declaration<'t>(tree: &'t Tree, array: &Array) -> Option<Node<'t>> {
+    let first = array.sizes.first()?;
+    let size = tree.nodes().find(|node| node.range() == first.range)?;
+    let declarator = size.parent().filter(|parent| parent.kind() == "array_declarator")?;
+    let declaration = declarator.ancestors().find(|outer| outer.kind() == "declaration")?;
+    let is_local = declaration.ancestors().any(|outer| outer.kind() == "function_definition");
+    (is_local && !declaration.text().starts_with("static")).then_some(declaration)
+}
+
 fn dead_thread(code: &Code, failure: &Failure) -> Option<Slip> {
     let crash = failure.crash.as_ref().filter(|_| failure.verdict == Verdict::WrongAnswer)?;
     let place = crash.place.clone().filter(|place| place.file == code.file.path)?;
     let what = format!("A thread ended early: {}.", crash.summary);
-    let is_thread = failure.stderr.contains("Exception in thread");
-    is_thread.then(|| {
+    has_dead_thread(&failure.stderr).then(|| {
         Slip::new(crash.kind, Some(place), what, crash.advice.unwrap_or("Mend that first."))
     })
 }

@@ -83,7 +83,8 @@ fn char_reads_break(code: &Code, failure: &Failure) -> Option<Slip> {
     // Of several, one that reads a single character may be there to take the break.
     let has_spare = formats.len() > 1 && formats.iter().any(|format| format.as_str() == "%c");
     let garbled = failure.verdict != Verdict::PresentationError && failure.wrong_within(2);
-    if !(blank_as_index || (garbled && !has_spare && !code.has(skips_breaks))) {
+    let is_handled = has_spare || code.has(skips_breaks);
+    if !blank_as_index && (is_handled || !garbled) {
         return None;
     }
     let what = "`%c` takes the very next character, even the break that ends the line before.";
