@@ -45,7 +45,7 @@ pub(crate) struct Options {
 pub(crate) fn run(engine: &Engine, problem: &Problem, options: Options) -> Result<Audit> {
     let deadline = Deadline::after(options.budget);
     let tested = Problem { cases: options.cases, ..problem.clone() };
-    let (judge, jury) = (Judge::new(engine, problem)?, Jury::new(engine, problem));
+    let (judge, jury) = (Judge::new(engine, problem)?, Jury::for_search(engine, problem));
     let sources =
         if options.solutions.is_empty() { own_solutions(problem)? } else { options.solutions };
     let (solutions, mut skipped) = readable(engine, sources);

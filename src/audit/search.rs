@@ -200,7 +200,8 @@ impl<'a> Searcher<'a> {
 
 /// A digest of all that makes, validates and answers inputs.
 fn origin_of_inputs(problem: &Problem, jury: &Jury) -> Result<Digest> {
-    let mut digester = Digest::keyed("inputs").with_debug(jury.generator_args()?);
+    let mut digester =
+        Digest::keyed("inputs").with_debug((jury.has_generator(), jury.generator_args()?));
     for path in &problem.grammars {
         digester = digester.with(problem.grammar_text(path)?);
     }

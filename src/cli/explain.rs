@@ -52,7 +52,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
             .fix("name the one that is to be explained"));
     };
     let engine = context.engine()?;
-    let jury = Jury::new(engine, &problem);
+    let jury = Jury::for_search(engine, &problem);
     let options = Options { budget: args.budget, seed: args.seed, ..Options::default() };
     let explainer = Explainer::new(engine, &problem, &jury, options)?;
     let explanation = explainer.explain(source, engine.events())?;

@@ -23,7 +23,7 @@ pub(super) fn explain(
     let secrecy = if settings.reveal_secret { Secrecy::Reveal } else { Secrecy::Keep };
     let options = Options { budget, secrecy, ..Options::default() };
     let basis = Digest::keyed(FINDINGS).with_debug(options).with(means_digest(problem)?);
-    let jury = Jury::new(engine, problem);
+    let jury = Jury::for_search(engine, problem);
     let explainer = Explainer::new(engine, problem, &jury, options)?;
 
     let failing = judged.iter().filter(|(_, result)| is_worth_explaining(result)).count();

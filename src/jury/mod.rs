@@ -21,6 +21,8 @@ use crate::problem::{Case, Data, Format, Problem, ProgramFile};
 pub(crate) struct Jury<'a> {
     engine: &'a Engine,
     problem: &'a Problem,
+    /// Whether to do without a generator or a reference whose compiler is missing.
+    makes_do: bool,
     validators: OnceLock<Result<Validators<'a>>>,
     grammars: OnceLock<Result<Vec<Grammar>>>,
     generator: OnceLock<Result<Tool<'a>>>,
@@ -32,11 +34,17 @@ impl<'a> Jury<'a> {
         Self {
             engine,
             problem,
+            makes_do: false,
             validators: OnceLock::new(),
             grammars: OnceLock::new(),
             generator: OnceLock::new(),
             reference: OnceLock::new(),
         }
+    }
+
+    /// A student may lack the compiler of the problem's own programs, and a search can go on anyway.
+    pub fn for_search(engine: &'a Engine, problem: &'a Problem) -> Self {
+        Self { makes_do: true, ..Self::new(engine, problem) }
     }
 
     /// The grammar that makes and shrinks inputs.
@@ -65,7 +73,7 @@ impl<'a> Jury<'a> {
     }
 
     pub fn has_generator(&self) -> bool {
-        self.problem.generator.is_some()
+        self.problem.generator.as_ref().is_some_and(|file| !self.does_without(file))
     }
 
     /// The distinct `args` of `problem.toml`, which give new inputs under other seeds.
@@ -93,8 +101,7 @@ impl<'a> Jury<'a> {
         generator.output(self.engine, generator.invocation(args, Data::of("")))
     }
 
-    /// The program that gives answers: the reference, else the first accepted submission that
-    /// builds here.
+    /// The program that gives answers: the reference, else an accepted submission that builds here.
     pub fn reference(&self) -> Result<Option<&'a ProgramFile>> {
         Ok(self.solver()?.map(|tool| tool.file))
     }
@@ -141,16 +148,31 @@ impl<'a> Jury<'a> {
         if is_dialogue(problem) || !problem.includes.is_empty() {
             return Ok(None);
         }
-        if let (Format::Native, Some(file)) = (problem.format, &problem.reference) {
+        let own = problem.reference.as_ref().filter(|_| problem.format == Format::Native);
+        if let Some(file) = own.filter(|file| !self.does_without(file)) {
             return ready(file, self.engine.tool(file)?);
         }
         let accepted = problem.submissions.iter().filter(|one| one.expectation.is_accepted());
-        for file in problem.reference.iter().chain(accepted.map(|one| &one.program)) {
+        let mut accepted: Vec<_> = accepted.map(|one| &one.program).collect();
+        accepted.sort_by_key(|file| file.speed_rank().unwrap_or(usize::MAX));
+        for file in problem.reference.iter().chain(accepted) {
             if let Build::Ready(program) = self.engine.build_tool(file)? {
+                if let Some(ProgramFile { name, .. }) = own {
+                    let warning = format!("{name} has no compiler here, so {} answers", file.name);
+                    self.engine.events().warn(warning);
+                }
                 return ready(file, program);
             }
         }
         Ok(None)
+    }
+
+    fn does_without(&self, file: &ProgramFile) -> bool {
+        self.makes_do
+            && file.read().is_ok_and(|source| {
+                self.engine.language_of(&source).is_some()
+                    && self.engine.installed_for(&source).is_err()
+            })
     }
 
     fn lacks(&self, role: Role) -> Error {

@@ -190,17 +190,10 @@ impl Problem {
 
     /// Takes an accepted submission as the reference, where one can run by itself on an input.
     fn choose_reference(&mut self) {
-        const FASTEST_FIRST: [&str; 7] = ["cpp", "cc", "cxx", "c", "rs", "java", "py"];
-        let rank = |program: &ProgramFile| {
-            let extension = program.path.extension().unwrap_or_default();
-            let known = FASTEST_FIRST.iter().position(|known| extension == *known);
-            let known = known.filter(|_| program.language.as_deref() != Some("python2"));
-            known.or(program.path.is_dir().then_some(FASTEST_FIRST.len()))
-        };
         let uses_streams = self.input_file.is_none() && self.output_file.is_none();
         if uses_streams && self.includes.is_empty() && !self.is_interactive() && self.passes == 1 {
             let accepted = self.submissions.iter().filter(|one| one.expectation.is_accepted());
-            let ranked = accepted.filter_map(|one| Some((rank(&one.program)?, &one.program)));
+            let ranked = accepted.filter_map(|one| Some((one.program.speed_rank()?, &one.program)));
             self.reference = ranked.min_by_key(|&(rank, _)| rank).map(|(_, best)| best.clone());
         }
     }

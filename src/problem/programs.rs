@@ -23,6 +23,15 @@ pub(crate) struct ProgramFile {
 }
 
 impl ProgramFile {
+    /// Lower for a language that is usually faster; `None` for one that is not built in.
+    pub fn speed_rank(&self) -> Option<usize> {
+        const FASTEST_FIRST: [&str; 7] = ["cpp", "cc", "cxx", "c", "rs", "java", "py"];
+        let extension = self.path.extension().unwrap_or_default();
+        let known = FASTEST_FIRST.iter().position(|known| extension == *known);
+        let known = known.filter(|_| self.language.as_deref() != Some("python2"));
+        known.or(self.path.is_dir().then_some(FASTEST_FIRST.len()))
+    }
+
     pub fn new(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
         Self {
             name: name.into(),

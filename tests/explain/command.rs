@@ -49,6 +49,18 @@ fn the_document_keeps_its_keys_and_does_not_depend_on_the_jobs() {
 }
 
 #[test]
+fn an_accepted_submission_answers_where_the_reference_has_no_compiler() {
+    let folder = strings();
+    std::fs::remove_file(folder.join("problems/strings/solution.c")).unwrap();
+    let language = "version = 1\n[odd]\nextensions = ['odd']\ncompile = ['no-such-compiler']\nrun = ['{program}']\n";
+    folder.write("languages.toml", language).write("problems/strings/solution.odd", "odd");
+    folder.copy("tests/workspace/uncaught/strings/stale_marks.c", "a.c");
+    let explained = folder.run(&format!("explain strings a.c {UNHURRIED}")).code(1);
+    explained.stdout(contains("State is left over")).stderr(contains("seen_letters.c"));
+    folder.run("generate strings").code(3).stderr(contains("no-such-compiler"));
+}
+
+#[test]
 fn finding_nothing_is_no_claim_of_correctness() {
     if can_build("solution.c") {
         let passed =
