@@ -1,7 +1,6 @@
 //! Keeping the cache within its size.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -74,9 +73,6 @@ pub(super) fn on_disk(bytes: u64) -> u64 {
 }
 
 pub(super) fn remove(entry: &Path) {
-    // A folder without permissions cannot be emptied.
-    if entry.symlink_metadata().is_ok_and(|entry| entry.is_dir()) {
-        let _ = fs::set_permissions(entry, Permissions::from_mode(0o700));
-    }
+    let _ = files::make_removable(entry);
     let _ = fs::remove_dir_all(entry).or_else(|_| fs::remove_file(entry));
 }

@@ -23,13 +23,13 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
-
 use clap::{Parser, Subcommand};
 
 use self::context::Context;
 use self::options::Shared;
 use crate::engine;
 use crate::model::{Fault, Result};
+use crate::report::WIDTH;
 
 /// A judge for programming problems that says why a program fails.
 #[derive(Parser)]
@@ -104,7 +104,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             // clap wraps its help, but not its errors.
-            let text = textwrap::fill(&error.render().ansi().to_string(), 80);
+            let text = textwrap::fill(&error.render().ansi().to_string(), WIDTH);
             let _ = write!(anstream::stderr(), "{text}");
             return ExitCode::from(Status::Broken as u8);
         }

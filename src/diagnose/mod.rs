@@ -29,6 +29,18 @@ pub(crate) fn own_file<'a>(source: &'a Source, path: &str) -> Option<&'a SourceF
         .or_else(|| source.files.iter().find(|file| ends_with(&file.path, path)))
 }
 
+/// The id of the built-in language that a file's extension stands for.
+fn language_of(file: &SourceFile) -> Option<&'static str> {
+    match file.extension() {
+        "c" => Some("c"),
+        "cpp" | "cc" | "cxx" | "c++" => Some("cpp"),
+        "rs" => Some("rust"),
+        "py" => Some("python"),
+        "java" => Some("java"),
+        _ => None,
+    }
+}
+
 /// Line `line` of `file`, counted from 1, made safe to show.
 pub(crate) fn quote(file: &SourceFile, line: usize) -> Option<SourceLine> {
     let whole = file.text();

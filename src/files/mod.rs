@@ -4,7 +4,7 @@ pub(crate) mod archive;
 pub(crate) mod source;
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
@@ -60,6 +60,15 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     draft.as_file_mut().write_all(bytes.as_ref()).writing(path)?;
     draft.persist(path).map_err(|failure| failure.error).writing(path)?;
     Ok(())
+}
+
+/// Opens up a folder that was made without permissions. Says whether `path` is a folder.
+pub(crate) fn make_removable(path: &Path) -> io::Result<bool> {
+    let is_folder = path.symlink_metadata()?.is_dir();
+    if is_folder {
+        fs::set_permissions(path, fs::Permissions::from_mode(0o700))?;
+    }
+    Ok(is_folder)
 }
 
 /// How unfinished files are named, so that those of a killed run can be told from the user's.

@@ -19,8 +19,7 @@ pub(crate) mod verify;
 
 use serde::Serialize;
 
-use page::WIDTH;
-pub(crate) use page::{Page, Span, Tone};
+pub(crate) use page::{Page, Span, Tone, WIDTH};
 pub(crate) use progress::Progress;
 
 use crate::model::{Error, Fault};

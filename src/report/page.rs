@@ -8,7 +8,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::model::Verdict;
 use crate::text;
 
-pub(super) const WIDTH: usize = 80;
+pub(crate) const WIDTH: usize = 80;
 
 /// What a colour means. Every command uses the same few.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -10,6 +10,7 @@ use std::time::SystemTime;
 
 use walkdir::WalkDir;
 
+use crate::files::make_removable;
 use crate::model::{ByteSize, SourceFile};
 
 /// An open scratch folder, which may be mounted in another namespace.
@@ -110,13 +111,4 @@ pub(super) fn is_touched(folder: &File) -> bool {
 
 fn entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
     fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
-}
-
-/// Opens up a folder that was made without permissions. Says whether `path` is a folder.
-fn make_removable(path: &Path) -> io::Result<bool> {
-    let is_folder = path.symlink_metadata()?.is_dir();
-    if is_folder {
-        fs::set_permissions(path, Permissions::from_mode(0o700))?;
-    }
-    Ok(is_folder)
 }

@@ -2,7 +2,7 @@
 
 use super::Frame;
 use super::subscript::{self, Subscript};
-use crate::diagnose::Code;
+use crate::diagnose::{Code, language_of};
 use crate::model::SourceFile;
 use crate::syntax::{Array, Tree};
 use crate::text::{clip, thousands};
@@ -110,12 +110,7 @@ impl Overrun {
 }
 
 fn arrays_of(file: &SourceFile) -> Vec<Array> {
-    let language = match file.extension() {
-        "rs" => "rust",
-        "py" => "python",
-        known @ ("c" | "java") => known,
-        _ => "cpp",
-    };
+    let language = language_of(file).unwrap_or("cpp");
     let mut arrays = Tree::parse(file, language).map(|tree| tree.arrays()).unwrap_or_default();
     if matches!(language, "rust" | "python") {
         // They write the size of a row before the number of rows.

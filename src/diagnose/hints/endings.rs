@@ -4,7 +4,7 @@ use regex::regex;
 
 use super::failure::Failure;
 use super::{Check, Slip};
-use crate::diagnose::{Code, has_dead_thread};
+use crate::diagnose::{Code, has_dead_thread, language_of};
 use crate::model::{FindingKind, Verdict};
 use crate::syntax::{Array, Function, Node, Tree};
 use crate::text;
@@ -20,7 +20,7 @@ fn died_silently(failure: &Failure) -> bool {
 
 /// In C++, an optimised function that lacks its `return` runs on into whatever comes next.
 fn no_return(code: &Code, failure: &Failure) -> Option<Slip> {
-    let is_cpp = ["cpp", "cc", "cxx", "c++"].contains(&code.file.extension());
+    let is_cpp = language_of(code.file) == Some("cpp");
     let runs_wild = !matches!(failure.verdict, Verdict::WrongAnswer | Verdict::PresentationError);
     if !is_cpp || !runs_wild || code.has(regex!(r"# *define .*return")) {
         return None;
@@ -72,11 +72,7 @@ fn huge_local(code: &Code, failure: &Failure) -> Option<Slip> {
     if !died_silently(failure) || !failure.stdout.is_empty() {
         return None;
     }
-    let language = match code.file.extension() {
-        "c" => "c",
-        "cpp" | "cc" | "cxx" | "c++" => "cpp",
-        _ => return None,
-    };
+    let language = language_of(code.file).filter(|id| matches!(*id, "c" | "cpp"))?;
     let tree = Tree::parse(code.file, language)?;
     let (array, count, start) = tree.arrays().into_iter().find_map(|array| {
         let count = array.sizes.iter().try_fold(1_u64, |all, size| all.checked_mul(size.value?));
