@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::cache::Cache;
-use crate::engine::{Engine, Settings};
+use crate::base::cache::Cache;
+use crate::base::{ByteSize, CandidateResult, Error, Isolation, Result, Source, TimeSpan, files};
 use crate::judge::{Judge, Options};
-use crate::model::{ByteSize, CandidateResult, Error, Isolation, Result, Source, TimeSpan};
-use crate::workspace::{self, Workspace};
-use crate::{files, problem};
+use crate::problem;
+use crate::problem::workspace::{self, Workspace};
+use crate::run::engine::{Engine, Settings};
 
 /// Builds, confines and judges programs. Make one and share it: threads may use it at once.
 pub struct Harness {

@@ -3,9 +3,8 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use crate::grammar::{Grammar, Size};
-use crate::model::{ByteSize, Comparison, TimeSpan, Tolerance, Verdict};
-use crate::text;
+use crate::base::{ByteSize, Comparison, TimeSpan, Tolerance, Verdict, text};
+use crate::problem::grammar::{Grammar, Size};
 
 /// The bytes before the first zero, and those after it.
 fn halves(bytes: &[u8]) -> (&[u8], &[u8]) {
@@ -39,8 +38,8 @@ pub fn units(bytes: &[u8]) {
 
 /// A snapshot prints as text that reads back the same.
 pub fn snapshot(bytes: &[u8]) {
-    if let Ok(read) = crate::snapshot::parse(&text::decode(bytes)) {
-        assert!(crate::snapshot::parse(&read.to_string()).is_ok_and(|again| again == read));
+    if let Ok(read) = crate::tasks::snapshot::parse(&text::decode(bytes)) {
+        assert!(crate::tasks::snapshot::parse(&read.to_string()).is_ok_and(|again| again == read));
     }
 }
 
@@ -64,7 +63,7 @@ pub fn comparison(bytes: &[u8]) {
     });
     for mode in modes.as_flattened() {
         let compare = |output| {
-            crate::compare::compare(mode, Cursor::new(answer), Cursor::new(output)).unwrap()
+            crate::judge::compare::compare(mode, Cursor::new(answer), Cursor::new(output)).unwrap()
         };
         assert_eq!(compare(answer), None);
         if let Some((verdict, difference)) = compare(output) {
@@ -78,7 +77,7 @@ pub fn comparison(bytes: &[u8]) {
 
 /// The names in a download, one on each line. None can become a path out of the folder of marks.
 pub fn names(bytes: &[u8]) {
-    for slug in crate::grade::slugs_of_names(&text::decode(bytes)) {
+    for slug in crate::tasks::grade::slugs_of_names(&text::decode(bytes)) {
         assert!(!slug.contains(['/', '\0']) && !slug.starts_with('.'));
     }
 }

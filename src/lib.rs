@@ -23,39 +23,19 @@
 //! executable, not loaded into it at run time.
 
 mod api;
-mod audit;
-mod cache;
+mod base;
 mod cli;
-mod compare;
-mod diagnose;
-mod doctor;
-mod engine;
-mod explain;
-mod export;
-mod files;
+mod code;
 #[cfg(fuzzing)]
 pub mod fuzz;
-mod generate;
-mod grade;
-mod grammar;
-mod hunt;
 mod judge;
-mod jury;
-mod model;
 mod problem;
 mod report;
-mod sandbox;
-mod scaffold;
-mod snapshot;
-mod syntax;
-#[cfg(test)]
-mod testing;
-mod text;
-mod toolchain;
-mod verify;
-mod workspace;
+mod run;
+mod search;
+mod tasks;
 
 pub use api::{Harness, HarnessBuilder, Problem};
+pub use base::{CandidateResult, CaseResult, Error, Fault, Isolation, Result, Verdict};
 #[doc(hidden)]
 pub use cli::main;
-pub use model::{CandidateResult, CaseResult, Error, Fault, Isolation, Result, Verdict};

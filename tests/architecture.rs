@@ -7,21 +7,17 @@ use std::path::Path;
 use regex::Regex;
 
 /// A module may import only from the rows below its own.
-const LAYERS: [&[&str]; 14] = [
+const LAYERS: [&[&str]; 10] = [
     &["cli", "api", "fuzz"],
+    &["server"],
     &["report"],
-    &["grade"],
-    &["audit", "explain", "verify", "scaffold"],
-    &["generate", "snapshot", "export", "doctor"],
-    &["hunt"],
-    &["judge", "jury"],
-    &["engine", "workspace"],
-    &["diagnose"],
-    &["problem", "toolchain", "sandbox", "grammar", "compare", "cache", "syntax"],
-    &["files"],
-    &["text"],
-    &["model"],
-    &["testing"],
+    &["tasks"],
+    &["search"],
+    &["judge"],
+    &["run"],
+    &["problem"],
+    &["code"],
+    &["base"],
 ];
 
 fn layer_of(module: &str) -> usize {

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use super::options::CaseOptions;
 use super::{Context, Status};
-use crate::audit::{self, Options};
-use crate::model::{Result, TimeSpan};
+use crate::base::{Result, TimeSpan};
 use crate::report;
+use crate::tasks::audit::{self, Options};
 
 /// Plant mistakes in correct solutions, and show those that the cases miss
 #[derive(clap::Args)]

@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::{Cli, Context, Status};
-use crate::model::Result;
+use crate::base::Result;
 
 /// Print a script that completes kibitzer's commands in a shell
 #[derive(clap::Args)]

@@ -9,13 +9,12 @@ use serde::Serialize;
 
 use super::Status;
 use super::options::Shared;
-use crate::cache::Cache;
-use crate::engine::{Engine, Settings};
-use crate::files;
-use crate::model::{Error, Events, IoContext, Result, Source};
+use crate::base::cache::Cache;
+use crate::base::{Error, Events, IoContext, Result, Source, files};
 use crate::problem::Problem;
+use crate::problem::workspace::{self, Workspace};
 use crate::report::{self, Page, Progress};
-use crate::workspace::{self, Workspace};
+use crate::run::engine::{Engine, Settings};
 
 /// Each part is made when it is first asked for, so a command pays only for what it uses.
 pub(super) struct Context {

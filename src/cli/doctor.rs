@@ -1,8 +1,9 @@
 //! `kibitzer doctor`
 
 use super::{Context, Status};
-use crate::model::Result;
-use crate::{doctor, report};
+use crate::base::Result;
+use crate::report;
+use crate::tasks::doctor;
 
 /// Check this machine's isolation, compilers, sanitizers and timing
 #[derive(clap::Args)]

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use super::options::LimitOptions;
 use super::{Context, Status};
-use crate::explain::{Explainer, Options};
-use crate::jury::Jury;
-use crate::model::{Error, Result, TimeSpan};
-use crate::problem::Format;
+use crate::base::{Error, Result, TimeSpan};
+use crate::judge::jury::Jury;
+use crate::problem::{Format, workspace};
 use crate::report::explain::Document;
-use crate::workspace;
+use crate::tasks::explain::{Explainer, Options};
 
 /// Find out why a program fails: a small input, the line and the cause
 #[derive(clap::Args)]

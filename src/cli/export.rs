@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Context, Status};
-use crate::model::Result;
-use crate::{export, generate, report};
+use crate::base::Result;
+use crate::report;
+use crate::tasks::{export, generate};
 
 /// Write a problem as a Kattis package, for DOMjudge or Kattis
 #[derive(clap::Args)]

@@ -1,11 +1,11 @@
 //! `kibitzer generate`
 
 use super::{Context, Status};
-use crate::generate::{self, OnEdit, Summary};
-use crate::model::Result;
+use crate::base::Result;
 use crate::problem::native;
+use crate::problem::workspace::{self, Workspace};
 use crate::report::generate::{Document, page};
-use crate::workspace::{self, Workspace};
+use crate::tasks::generate::{self, OnEdit, Summary};
 
 /// Make a problem's cases from problem.toml, or check that they are current
 #[derive(clap::Args)]

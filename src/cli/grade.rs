@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::options::LimitOptions;
 use super::{Context, Status};
-use crate::grade::{
-    self, Layout, Marks, OutFolder, Pattern, Pick, Plan, ScoreBy, Settings, Shard, Standing,
-};
-use crate::model::{Error, Result, TimeSpan};
+use crate::base::{Error, Result, TimeSpan};
 use crate::problem::Problem;
 use crate::report;
+use crate::tasks::grade::{
+    self, Layout, Marks, OutFolder, Pattern, Pick, Plan, ScoreBy, Settings, Shard, Standing,
+};
 
 /// Grade a whole class, from the course's zip to a gradebook and feedback
 #[derive(clap::Args)]

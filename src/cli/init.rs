@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::{Context, Status};
-use crate::model::Result;
-use crate::{report, scaffold};
+use crate::base::Result;
+use crate::report;
+use crate::tasks::scaffold;
 
 /// Make a workspace with the bundled problems, overwriting nothing
 #[derive(clap::Args)]

@@ -4,9 +4,8 @@ use std::path::PathBuf;
 
 use super::options::{CaseOptions, LimitOptions};
 use super::{Context, Status, watch};
-use crate::files;
+use crate::base::{Error, Result, Verdict, files};
 use crate::judge::{Judge, Options};
-use crate::model::{Error, Result, Verdict};
 use crate::report::judge::{Document, Invoked};
 use crate::report::{self, junit};
 

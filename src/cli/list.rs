@@ -1,9 +1,9 @@
 //! `kibitzer list`
 
 use super::{Context, Status};
-use crate::model::Result;
+use crate::base::Result;
+use crate::problem::workspace;
 use crate::report::list::{Document, Entry, page};
-use crate::workspace;
 
 /// List the workspace's problems, or outside one the bundled problems
 #[derive(clap::Args)]

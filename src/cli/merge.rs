@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::{Context, Status};
-use crate::grade;
-use crate::model::{Error, Result};
+use crate::base::{Error, Result};
+use crate::tasks::grade;
 
 /// Join the shards of `grade --shard` into the marks of the whole class
 #[derive(clap::Args)]

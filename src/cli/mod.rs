@@ -27,9 +27,9 @@ use clap::{Parser, Subcommand};
 
 use self::context::Context;
 use self::options::Shared;
-use crate::engine;
-use crate::model::{Fault, Result};
+use crate::base::{Fault, Result};
 use crate::report::WIDTH;
+use crate::run::engine;
 
 /// A judge for programming problems that says why a program fails.
 #[derive(Parser)]

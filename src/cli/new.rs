@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use super::{Context, Status};
-use crate::model::Result;
-use crate::workspace::Workspace;
-use crate::{report, scaffold};
+use crate::base::Result;
+use crate::problem::workspace::Workspace;
+use crate::report;
+use crate::tasks::scaffold;
 
 /// Start a small working problem to edit, and a workspace if there is none
 #[derive(clap::Args)]

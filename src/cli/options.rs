@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{ColorChoice, ValueEnum};
 
-use crate::model::{ByteSize, Error, Isolation, Result, TimeSpan, closest};
+use crate::base::{ByteSize, Error, Isolation, Result, TimeSpan, closest};
 use crate::problem::Problem;
 
 /// What every command takes.

@@ -1,10 +1,10 @@
 //! `kibitzer show`
 
 use super::{Context, Status};
-use crate::model::Result;
+use crate::base::Result;
+use crate::problem::workspace::{self, Workspace};
 use crate::report::show::{Document, page};
-use crate::toolchain::Languages;
-use crate::workspace::{self, Workspace};
+use crate::run::toolchain::Languages;
 
 /// Print a problem's statement, limits, groups and samples
 #[derive(clap::Args)]

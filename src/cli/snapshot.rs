@@ -4,12 +4,12 @@ use std::path::PathBuf;
 use std::slice;
 
 use super::{Context, Status};
+use crate::base::{Error, Result, Source};
 use crate::judge::Judge;
-use crate::model::{Error, Result, Source};
-use crate::problem::Problem;
-use crate::report::{self, snapshot::Document};
-use crate::snapshot::{self, Reviewer, State, Store};
-use crate::workspace;
+use crate::problem::{Problem, workspace};
+use crate::report::snapshot::Document;
+use crate::report::{self};
+use crate::tasks::snapshot::{self, Reviewer, State, Store};
 
 /// Show how programs' verdicts and outputs differ from those on record
 #[derive(clap::Args)]

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use super::{Context, Status};
-use crate::model::{Error, Fault, Result};
+use crate::base::{Error, Fault, Result};
+use crate::problem::workspace;
 use crate::report::verify::Document;
 use crate::report::{self, junit};
-use crate::verify::{self, FailureKind, Options, Verification};
-use crate::workspace;
+use crate::tasks::verify::{self, FailureKind, Options, Verification};
 
 /// Check problems' cases, references, example submissions and snapshots
 #[derive(clap::Args)]

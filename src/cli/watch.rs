@@ -8,10 +8,9 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{Context, Status};
-use crate::engine::check_interrupt;
-use crate::files;
-use crate::model::Result;
+use crate::base::{Result, files};
 use crate::report::{Page, Tone};
+use crate::run::engine::check_interrupt;
 
 /// Polling sees every editor's way of saving, and works on WSL's Windows drives.
 const PAUSE: Duration = Duration::from_millis(150);

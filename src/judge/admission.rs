@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 
 use super::Judge;
-use crate::engine::CompileFailure;
-use crate::model::{ByteSize, Result, Source, SourceFile};
+use crate::base::{ByteSize, Result, Source, SourceFile};
 use crate::problem::Problem;
+use crate::run::engine::CompileFailure;
 
 /// The files that a problem adds to candidates, read once.
 pub(super) struct Included(Vec<(Option<String>, Vec<SourceFile>)>);

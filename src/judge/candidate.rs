@@ -1,17 +1,17 @@
 //! One candidate on all of a problem's cases.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::score::Grade;
-use super::trial::{GLIMPSE, Trial, glimpse};
+use super::trial::{START_BYTES, Trial, start_of};
 use super::{Judge, score};
-use crate::diagnose::{self, Symptoms};
-use crate::engine::{Build, CompileFailure, Flavor, Program};
-use crate::model::{
-    CandidateResult, CaseResult, Error, Fault, Hint, Limits, Result, Score, Source, Verdict,
+use crate::base::{
+    CandidateResult, CaseResult, Error, Fault, Hint, Limits, Result, Score, Source, Verdict, text,
 };
+use crate::code::symptoms::{self, Symptoms};
 use crate::problem::Case;
-use crate::text;
+use crate::run::engine::{Build, BuildMode, CompileFailure, Program};
 
 /// How much slower than its limit a sanitized build may run before it is given up on.
 const SANITIZER_SLOWDOWN: f64 = 20.0;
@@ -106,10 +106,10 @@ impl Judge<'_> {
         let first_failure = AtomicUsize::new(usize::MAX);
         let numbered: Vec<_> = self.problem.cases.iter().enumerate().collect();
         let judged = self.engine.parallel(&numbered, |&(index, case)| {
-            let is_moot = || !goes_on && first_failure.load(Relaxed) < index;
+            let is_unneeded = || !goes_on && first_failure.load(Relaxed) < index;
             let mut judged = None;
-            if !is_moot() {
-                let mut trial = self.trial_unless(program, case, &is_moot)?;
+            if !is_unneeded() {
+                let mut trial = self.trial_unless(program, case, &is_unneeded)?;
                 if let Some(sanitized) = &sanitized {
                     self.second_opinion(sanitized, case, &mut trial.result)?;
                 }
@@ -129,11 +129,13 @@ impl Judge<'_> {
 
     fn sanitized(&self, program: &Program) -> Result<Option<Program>> {
         let source = &program.source;
-        let is_supported = self.engine.supports(source, Flavor::Sanitized)?;
-        if is_supported && let Build::Ready(sanitized) = self.build_as(source, Flavor::Sanitized)? {
+        let is_supported = self.engine.supports(source, BuildMode::Sanitized)?;
+        if is_supported
+            && let Build::Ready(sanitized) = self.build_as(source, BuildMode::Sanitized)?
+        {
             return Ok(Some(sanitized));
         }
-        let why = match program.language().variant(Flavor::Sanitized) {
+        let why = match program.language().mode_settings(BuildMode::Sanitized) {
             Some(_) if is_supported => "it cannot be built with them",
             Some(_) => "they do not work here (see `kibitzer doctor`)",
             None => "it is not source in a language that has them",
@@ -232,7 +234,7 @@ fn compile_error(
         verdict,
         score: Some(Score::ZERO),
         message: failure.message.clone(),
-        hints: diagnose::hints(source, &symptoms),
+        hints: symptoms::hints(source, &symptoms),
         compile_log: Some(failure.log.clone()),
         ..blank
     }
@@ -242,9 +244,9 @@ fn hints(program: &Program, case: &Case, Trial { result, run }: &Trial) -> Resul
     let symptoms = Symptoms {
         verdict: result.verdict,
         compile_log: "",
-        stdout: &run.stdout.head(GLIMPSE),
+        stdout: &run.stdout.head(START_BYTES),
         stderr: &program.stderr_of(run).into_bytes(),
-        expected: &glimpse(&case.answer)?,
+        expected: &start_of(&case.answer)?,
     };
-    Ok(diagnose::hints(&program.source, &symptoms))
+    Ok(symptoms::hints(&program.source, &symptoms))
 }

@@ -4,10 +4,10 @@ use std::io::{Cursor, Read, Seek};
 
 use super::Judge;
 use super::referee::Handover;
-use crate::compare::compare;
-use crate::engine::Turn;
-use crate::model::{Difference, Error, IoContext, Result, Verdict};
+use crate::base::{Difference, Error, IoContext, Result, Verdict};
+use crate::judge::compare::compare;
 use crate::problem::{Case, Checking, Data};
+use crate::run::engine::Turn;
 
 /// The decision on one output.
 #[derive(Debug)]
@@ -47,12 +47,12 @@ impl Judge<'_> {
         case: &Case,
         handover: &Handover,
         mut output: impl Read + Seek,
-        is_moot: &dyn Fn() -> bool,
+        is_unneeded: &dyn Fn() -> bool,
     ) -> Result<Ruling> {
         let Checking::Compare(usual) = &self.problem.checking else {
             let mut bytes = Vec::new();
             output.read_to_end(&mut bytes).map_err(Error::harness)?;
-            return self.consult(turn, case, handover, &Data::Bytes(bytes.into()), is_moot);
+            return self.consult(turn, case, handover, &Data::Bytes(bytes.into()), is_unneeded);
         };
         let comparison = case.settings.comparison.as_ref().unwrap_or(usual);
         Ok(match compare(comparison, case.answer.open()?, output).reading(case.answer.path())? {
@@ -71,13 +71,13 @@ impl Judge<'_> {
         case: &Case,
         handover: &Handover,
         output: &Data,
-        is_moot: &dyn Fn() -> bool,
+        is_unneeded: &dyn Fn() -> bool,
     ) -> Result<Ruling> {
         let mut ruling = Ruling::new(Verdict::Accepted, "");
         for checker in &self.referees.checkers {
             let invocation = checker.invocation(case, handover, output.clone());
             let next =
-                checker.ruling(case, &turn.run(&checker.program, invocation, None, is_moot)?);
+                checker.ruling(case, &turn.run(&checker.program, invocation, None, is_unneeded)?);
             if !next.verdict.is_accepted() {
                 return Ok(next);
             }

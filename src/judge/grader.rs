@@ -2,10 +2,9 @@
 
 use super::score::Grade;
 use super::{Judge, verdict};
-use crate::engine::Invocation;
-use crate::model::{Error, Limits, Result, Verdict};
+use crate::base::{Error, Limits, Result, Verdict, text};
 use crate::problem::{Data, Grader};
-use crate::text;
+use crate::run::engine::Invocation;
 
 impl Judge<'_> {
     pub(super) fn run_grader(&self, grader: &Grader, members: &[Grade]) -> Result<Grade> {

@@ -1,7 +1,7 @@
 //! Digests of everything that can change a result.
 
 use super::{Judge, Options};
-use crate::model::{Digest, Digester, Result, Source};
+use crate::base::{Digest, Digester, Result, Source};
 use crate::problem::{Case, CaseSettings, Checking, Grading, Group, Member, ProgramFile};
 
 impl Judge<'_> {
@@ -12,7 +12,7 @@ impl Judge<'_> {
 
     /// The key under which a candidate's result may be reused. It leaves out the candidate's name.
     pub fn fingerprint(&self, source: &Source, options: &Options) -> Result<Digest> {
-        let build = self.engine.build_key(&self.completed(source), self.flavor()).ok();
+        let build = self.engine.build_key(&self.completed(source), self.mode()).ok();
         Ok(Digest::keyed("result")
             .with(self.problem_digest()?)
             .with(source.digest())

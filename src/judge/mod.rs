@@ -3,9 +3,11 @@
 mod admission;
 mod candidate;
 mod check;
+pub(crate) mod compare;
 mod grader;
 mod identity;
 mod interaction;
+pub(crate) mod jury;
 mod referee;
 mod score;
 mod time_limit;
@@ -19,10 +21,10 @@ pub(crate) use trial::Trial;
 
 use self::admission::Included;
 use self::referee::Referees;
-use crate::engine::{Build, Engine, Flavor, Program};
-use crate::model::{Digest, Limits, Result, Source};
+use crate::base::{Digest, Limits, Result, Source};
 use crate::problem::{Demand, Problem};
-use crate::toolchain::Language;
+use crate::run::engine::{Build, BuildMode, Engine, Program};
+use crate::run::toolchain::Language;
 
 /// Judges candidates on one problem. Threads share one.
 pub(crate) struct Judge<'a> {
@@ -33,7 +35,7 @@ pub(crate) struct Judge<'a> {
     referees: Referees<'a>,
     included: Included,
     /// Whether a checker's words on an accepted case are kept, for an expectation that seeks them.
-    keeps_praise: bool,
+    keeps_accepted_messages: bool,
     problem_digest: OnceLock<Result<Digest>>,
 }
 
@@ -48,14 +50,14 @@ impl<'a> Judge<'a> {
         }
         let included = Included::read(problem)?;
         let mut rules = problem.submissions.iter().flat_map(|one| &one.expectation.rules);
-        let keeps_praise = rules.any(|rule| matches!(rule.demand, Demand::Message(_)));
+        let keeps_accepted_messages = rules.any(|rule| matches!(rule.demand, Demand::Message(_)));
         Ok(Self {
             engine,
             problem,
             limits,
             referees,
             included,
-            keeps_praise,
+            keeps_accepted_messages,
             problem_digest: OnceLock::new(),
         })
     }
@@ -69,18 +71,18 @@ impl<'a> Judge<'a> {
     }
 
     /// How the problem wants its candidates built.
-    pub fn flavor(&self) -> Flavor {
-        if self.problem.bounds_checks { Flavor::Checked } else { Flavor::Plain }
+    pub fn mode(&self) -> BuildMode {
+        if self.problem.bounds_checks { BuildMode::Checked } else { BuildMode::Plain }
     }
 
     pub fn build(&self, source: &Source) -> Result<Build> {
-        self.build_as(source, self.flavor())
+        self.build_as(source, self.mode())
     }
 
-    pub fn build_as(&self, source: &Source, flavor: Flavor) -> Result<Build> {
+    pub fn build_as(&self, source: &Source, mode: BuildMode) -> Result<Build> {
         match self.refusal(source) {
             Some(refusal) => Ok(Build::Failed(refusal)),
-            None => self.engine.build(&self.completed(source), flavor),
+            None => self.engine.build(&self.completed(source), mode),
         }
     }
 
@@ -88,7 +90,7 @@ impl<'a> Judge<'a> {
     pub fn build_all(&self, sources: &[&Source]) -> Result<Vec<Build>> {
         let completed: Vec<_> = sources.iter().map(|source| self.completed(source)).collect();
         let completed: Vec<_> = completed.iter().map(AsRef::as_ref).collect();
-        let builds = self.engine.build_all(&completed, self.flavor())?;
+        let builds = self.engine.build_all(&completed, self.mode())?;
         let admitted = |(source, build)| self.refusal(source).map_or(build, Build::Failed);
         Ok(sources.iter().copied().zip(builds).map(admitted).collect())
     }

@@ -3,10 +3,10 @@
 
 use super::check::Ruling;
 use super::verdict;
-use crate::engine::{Ending, Engine, Invocation, Program, Run};
-use crate::model::{Limits, Result, SourceFile, Verdict};
+use crate::base::{Limits, Result, SourceFile, Verdict, text};
+use crate::code::symptoms;
 use crate::problem::{Award, Case, Checker, Checking, Convention, Data};
-use crate::{diagnose, text};
+use crate::run::engine::{Ending, Engine, Invocation, Program, Run};
 
 const INPUT: &str = "input";
 const ANSWER: &str = "answer";
@@ -111,7 +111,7 @@ impl Referee<'_> {
             (Ending::Exited(status), Convention::Testlib) => {
                 // An uncaught exception gives status 1, which would otherwise be a wrong answer.
                 let may_throw = matches!(&*self.program.language().id, "python" | "java");
-                match diagnose::crash(&stderr, &self.program.source).filter(|_| may_throw) {
+                match symptoms::crash(&stderr, &self.program.source).filter(|_| may_throw) {
                     Some(crash) => Err(crash.message),
                     None => testlib(status, &stderr, case.settings.award),
                 }

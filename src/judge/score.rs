@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{CaseResult, GroupResult, Score, Verdict};
+use crate::base::{CaseResult, GroupResult, Score, Verdict};
 use crate::problem::{Aggregation, Grader, Grading, Group, Member, Problem, VerdictRule};
 
 /// What a candidate earned.

@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use super::Judge;
-use crate::engine::{Build, Engine};
-use crate::model::{Digest, Result, Source, TimeSpan, Verdict};
+use crate::base::{Digest, Result, Source, TimeSpan, Verdict};
 use crate::problem::{CaseSet, Problem, TimeRule};
+use crate::run::engine::{Build, Engine};
 
 const CACHED: &str = "time-limits";
 /// DOMjudge's default.

@@ -6,15 +6,15 @@ use std::time::Duration;
 use super::check::Ruling;
 use super::referee::Handover;
 use super::{Judge, verdict};
-use crate::engine::{Ending, Invocation, Outcome, Program, Run, Turn};
-use crate::model::{
-    CaseResult, Error, Evidence, FindingKind, IoContext, Limits, Result, TimeSpan, Verdict,
+use crate::base::{
+    CaseResult, Error, Evidence, FindingKind, IoContext, Limits, Result, TimeSpan, Verdict, text,
 };
+use crate::code::symptoms;
 use crate::problem::{Case, Data};
-use crate::{diagnose, text};
+use crate::run::engine::{Ending, Invocation, Outcome, Program, Run, Turn};
 
 /// How much of an input or an answer is read to show or to diagnose a failure.
-pub(super) const GLIMPSE: u64 = 64 * 1024;
+pub(super) const START_BYTES: u64 = 64 * 1024;
 const SHOWN_LINES: usize = 8;
 const SHOWN_COLUMNS: usize = 72;
 
@@ -32,7 +32,7 @@ pub(super) struct Attempt<'a> {
     pub program: &'a Program,
     pub case: &'a Case,
     pub limits: Limits,
-    pub is_moot: &'a dyn Fn() -> bool,
+    pub is_unneeded: &'a dyn Fn() -> bool,
     /// Counted from 1.
     pub pass: u32,
 }
@@ -51,19 +51,20 @@ impl Judge<'_> {
     /// Under the caller's limits, and never repeated.
     pub fn trial_within(&self, program: &Program, case: &Case, limits: Limits) -> Result<Trial> {
         let turn = &self.engine.turn();
-        self.attempt(&Attempt { turn, program, case, limits, is_moot: &|| false, pass: 1 })
+        self.attempt(&Attempt { turn, program, case, limits, is_unneeded: &|| false, pass: 1 })
     }
 
-    /// Once `is_moot` holds, the trial ends early and its verdict means nothing.
+    /// Once `is_unneeded` holds, the trial ends early and its verdict means nothing.
     pub(super) fn trial_unless(
         &self,
         program: &Program,
         case: &Case,
-        is_moot: &dyn Fn() -> bool,
+        is_unneeded: &dyn Fn() -> bool,
     ) -> Result<Trial> {
         let limits = self.limits(program);
-        let attempt =
-            |turn: &Turn| self.attempt(&Attempt { turn, program, case, limits, is_moot, pass: 1 });
+        let attempt = |turn: &Turn| {
+            self.attempt(&Attempt { turn, program, case, limits, is_unneeded, pass: 1 })
+        };
         let turn = self.engine.turn();
         let first = attempt(&turn)?;
         let is_slow =
@@ -94,7 +95,7 @@ impl Judge<'_> {
             most.wall = most.wall.max(run.outcome.wall);
             most.memory = most.memory.max(run.outcome.memory);
         }
-        if ruling.verdict.is_accepted() && !self.keeps_praise {
+        if ruling.verdict.is_accepted() && !self.keeps_accepted_messages {
             ruling.message.clear();
         }
         let mut result = record(attempt, &run, &most, ruling)?;
@@ -108,9 +109,9 @@ impl Judge<'_> {
         if let Some(interactor) = &self.referees.interactor {
             return self.interact(attempt, interactor, handover);
         }
-        let &Attempt { turn, program, case, limits, is_moot, .. } = attempt;
+        let &Attempt { turn, program, case, limits, is_unneeded, .. } = attempt;
         let run =
-            turn.run(program, self.invocation(attempt, handover.input.clone()), None, is_moot)?;
+            turn.run(program, self.invocation(attempt, handover.input.clone()), None, is_unneeded)?;
         let ruling = match (verdict::breach(&limits, &run.outcome), &self.problem.output_file) {
             (Some((verdict, message)), _) => Ruling::new(verdict, message),
             (None, None) => self.rule(
@@ -118,10 +119,12 @@ impl Judge<'_> {
                 case,
                 handover,
                 run.stdout.reader().map_err(Error::harness)?,
-                is_moot,
+                is_unneeded,
             )?,
             (None, Some(name)) => match run.files.first() {
-                Some(file) => self.rule(turn, case, handover, Cursor::new(&file.bytes), is_moot)?,
+                Some(file) => {
+                    self.rule(turn, case, handover, Cursor::new(&file.bytes), is_unneeded)?
+                }
                 None => {
                     Ruling::new(Verdict::WrongAnswer, format!("it did not write the file {name}"))
                 }
@@ -168,7 +171,7 @@ fn record(attempt: &Attempt, run: &Run, usage: &Outcome, ruling: Ruling) -> Resu
     }
     let stderr = program.stderr_of(run);
     let mut evidence = Evidence {
-        input: text::head(&glimpse(&case.input)?, SHOWN_LINES, SHOWN_COLUMNS),
+        input: text::head(&start_of(&case.input)?, SHOWN_LINES, SHOWN_COLUMNS),
         difference: ruling.difference,
         transcript: ruling.transcript,
         stderr: Some(text::tail(stderr.trim().as_bytes(), SHOWN_LINES, SHOWN_COLUMNS))
@@ -193,7 +196,7 @@ fn name_the_crash(
     result: &mut CaseResult,
     evidence: &mut Evidence,
 ) {
-    if let Some(crash) = diagnose::crash(stderr, &program.source) {
+    if let Some(crash) = symptoms::crash(stderr, &program.source) {
         if crash.kind == FindingKind::Memory {
             result.verdict = Verdict::MemoryLimitExceeded;
         }
@@ -211,8 +214,8 @@ fn name_the_crash(
     }
 }
 
-pub(super) fn glimpse(data: &Data) -> Result<Vec<u8>> {
+pub(super) fn start_of(data: &Data) -> Result<Vec<u8>> {
     let mut start = Vec::new();
-    data.open()?.take(GLIMPSE).read_to_end(&mut start).reading(data.path())?;
+    data.open()?.take(START_BYTES).read_to_end(&mut start).reading(data.path())?;
     Ok(start)
 }

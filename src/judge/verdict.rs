@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::engine::{Ending, Outcome};
-use crate::model::{Limits, Verdict};
+use crate::base::{Limits, Verdict};
+use crate::run::engine::{Ending, Outcome};
 
 /// The verdict that a run earns before its output is looked at, with the reason.
 pub(super) fn breach(limits: &Limits, outcome: &Outcome) -> Option<(Verdict, String)> {
@@ -96,7 +96,7 @@ fn clock(time: Duration) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{ByteSize, TimeSpan};
+    use crate::base::{ByteSize, TimeSpan};
 
     const LIMITS: Limits =
         Limits { time: TimeSpan::secs(1), memory: ByteSize::mib(64), output: ByteSize::mib(1) };

@@ -7,8 +7,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::unix_lines::UnixLines;
-use crate::model::{ByteSize, Comparison, Digest, IoContext, Result};
-use crate::{files, text};
+use crate::base::{ByteSize, Comparison, Digest, IoContext, Result, files, text};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 

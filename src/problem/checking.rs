@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::ProgramFile;
-use crate::model::{Comparison, Limits, TimeSpan};
+use crate::base::{Comparison, Limits, TimeSpan};
 
 /// How a candidate's output is judged.
 #[derive(Clone, Debug)]

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::files::is_litter;
-use crate::model::{Error, IoContext, Result};
-use crate::text;
+use crate::base::files::is_litter;
+use crate::base::{Error, IoContext, Result, text};
 
 /// Links between folders can multiply the entries of a small package, so they are counted.
 const MAX_ENTRIES: usize = 1_000_000;

@@ -2,7 +2,7 @@
 
 use globset::GlobMatcher;
 
-use crate::model::{CandidateResult, CaseResult, Score, Verdict};
+use crate::base::{CandidateResult, CaseResult, Score, Verdict};
 
 /// What a submission is meant to get.
 #[derive(Clone, Debug)]

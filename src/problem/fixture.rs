@@ -3,7 +3,7 @@
 use tempfile::TempDir;
 
 use super::{Problem, load};
-use crate::files;
+use crate::base::files;
 
 /// A folder of files. In `listing`, each starts with a line `== PATH`, `== PATH -> TARGET` makes a
 /// link, and `== cases A B` makes empty cases under `data/`.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Problem, kattis, native, plain, polygon};
-use crate::files::{archive, is_litter};
-use crate::model::{Error, IoContext, Result};
+use crate::base::files::{archive, is_litter};
+use crate::base::{Error, IoContext, Result};
 
 /// Loads the folder or zip at `path`, in whatever format it is. Nothing is written there.
 pub(crate) fn load(path: &Path) -> Result<Problem> {

@@ -7,6 +7,7 @@ mod constants;
 mod expectation;
 #[cfg(test)]
 pub(crate) mod fixture;
+pub(crate) mod grammar;
 mod group;
 mod kattis;
 mod load;
@@ -15,6 +16,7 @@ mod plain;
 mod polygon;
 mod programs;
 mod unix_lines;
+pub(crate) mod workspace;
 
 use std::collections::HashMap;
 use std::fmt;
@@ -31,8 +33,7 @@ pub(crate) use group::{Aggregation, Grader, Grading, Group, Member, VerdictRule}
 pub(crate) use load::load;
 pub(crate) use programs::{Include, ProgramFile, Submission, Validator};
 
-use crate::files;
-use crate::model::{ByteSize, Limits, Result, TimeSpan};
+use crate::base::{ByteSize, Limits, Result, TimeSpan, files};
 
 /// A problem, ready to judge.
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{Case, Data, Format, Problem, confine};
-use crate::files::source::files_below;
-use crate::model::{Error, Result};
+use crate::base::files::source::files_below;
+use crate::base::{Error, Result};
 
 const NAMINGS: &str = "1.in with 1.out or 1.ans, input1.txt with output1.txt, or 01 with 01.a";
 /// Words that mark an input, each with the words that mark its answer, the preferred one first.
@@ -157,8 +157,7 @@ fn split_extension(path: &str) -> (&str, &str) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::files;
-    use crate::model::ByteSize;
+    use crate::base::{ByteSize, files};
 
     fn folder_of(names: &str) -> tempfile::TempDir {
         let folder = tempfile::tempdir().unwrap();

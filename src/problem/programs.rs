@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use super::{Case, Constants, Convention, Expectation};
-use crate::files;
-use crate::model::{Result, Source, SourceFile};
+use crate::base::{Result, Source, SourceFile, files};
 
 /// A program on disk: one file, or a folder of them.
 #[derive(Clone, Debug)]

@@ -74,7 +74,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(crate::base::testing::seeded())]
 
         #[test]
         fn agrees_with_replacing(text in "[a\r\n]{0,30}", step in 1..9_usize, back in 0..30_usize) {

@@ -1,10 +1,10 @@
 //! What `audit` prints.
 
 use super::{Page, Span, Tone};
-use crate::audit::{Audit, CaseKills, Fix, Mutant, Status};
-use crate::model::Verdict;
+use crate::base::Verdict;
+use crate::base::text::{self, count, thousands};
 use crate::problem::{Format, Problem};
-use crate::text::{self, count, thousands};
+use crate::tasks::audit::{Audit, CaseKills, Fix, Mutant, Status};
 
 const INDENT: usize = 4;
 const INPUT_LINES: usize = 8;

@@ -3,7 +3,7 @@
 use std::slice;
 
 use super::{Page, Span, Tone};
-use crate::doctor::{Check, Health};
+use crate::tasks::doctor::{Check, Health};
 
 pub(crate) fn page(health: &Health) -> Page {
     let mut page = Page::default();

@@ -4,9 +4,8 @@ use serde_json::{Value, json};
 
 use super::judge::source_line;
 use super::{Page, Span, Tone};
-use crate::explain::{Effort, Example, Explanation, Finding};
-use crate::model::Isolation;
-use crate::text;
+use crate::base::{Isolation, text};
+use crate::tasks::explain::{Effort, Example, Explanation, Finding};
 
 const INDENT: usize = 3;
 const SHOWN_LINES: usize = 12;

@@ -1,8 +1,8 @@
 //! What `export` wrote, and what it left out.
 
 use super::{Page, Span, Tone};
-use crate::export::Export;
-use crate::text;
+use crate::base::text;
+use crate::tasks::export::Export;
 
 pub(crate) fn page(export: &Export) -> Page {
     let mut page = Page::default();

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::{Page, Span, Tone};
-use crate::generate::{FlawKind, Summary};
-use crate::text;
+use crate::base::text;
+use crate::tasks::generate::{FlawKind, Summary};
 
 const MOST_FLAWS_SHOWN: usize = 20;
 

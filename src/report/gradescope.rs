@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use crate::model::{CandidateResult, CaseResult, Verdict};
+use crate::base::{CandidateResult, CaseResult, Verdict};
 use crate::problem::Problem;
 
 /// The score is out of 100. After a judge error there is none, which Gradescope shows as a failure

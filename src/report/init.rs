@@ -1,8 +1,8 @@
 //! What `init` and `new` print.
 
 use super::{Page, Span, Tone};
-use crate::scaffold::{Created, Initialised, TEMPLATE};
-use crate::text;
+use crate::base::text;
+use crate::tasks::scaffold::{Created, Initialised, TEMPLATE};
 
 pub(crate) fn workspace(done: &Initialised) -> Page {
     let mut page = Page::default();

@@ -3,11 +3,10 @@
 use serde::Serialize;
 
 use super::{Page, Span, Tone, WIDTH};
-use crate::model::{
-    ByteSize, CandidateResult, CaseResult, Excerpt, Hint, Isolation, SourceLine, Verdict,
+use crate::base::{
+    ByteSize, CandidateResult, CaseResult, Excerpt, Hint, Isolation, SourceLine, Verdict, text,
 };
 use crate::problem::Problem;
-use crate::text;
 
 const INDENT: usize = 4;
 const LOG_LINES: usize = 16;

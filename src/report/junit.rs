@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use crate::files;
-use crate::model::{CandidateResult, Error, Result, Verdict};
+use crate::base::{CandidateResult, Error, Result, Verdict, files};
 
 pub(crate) fn write(path: &Path, suites: impl IntoIterator<Item = TestSuite>) -> Result<()> {
     let mut report = Report::new("kibitzer");

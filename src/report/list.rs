@@ -5,9 +5,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::{Page, Span, Tone};
-use crate::model::{Error, Limits};
+use crate::base::{Error, Limits, text};
 use crate::problem::Problem;
-use crate::text;
 
 #[derive(Serialize)]
 pub(crate) struct Document {

@@ -22,7 +22,7 @@ use serde::Serialize;
 pub(crate) use page::{Page, Span, Tone, WIDTH};
 pub(crate) use progress::Progress;
 
-use crate::model::{Error, Fault};
+use crate::base::{Error, Fault};
 
 /// The version of the documents that `--json` prints. Keys may be added without a new one.
 const SCHEMA: u32 = 1;

@@ -5,8 +5,7 @@ use std::fmt::{self, Write};
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::model::Verdict;
-use crate::text;
+use crate::base::{Verdict, text};
 
 pub(crate) const WIDTH: usize = 80;
 

@@ -8,8 +8,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{Page, Span, Tone};
-use crate::model::{Event, Events};
-use crate::text;
+use crate::base::{Event, Events, text};
 
 /// The listener that the command line gives to workflows.
 #[derive(Clone, Default)]

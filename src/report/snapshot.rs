@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Page, Span, Tone, WIDTH};
-use crate::model::Isolation;
-use crate::snapshot::{Review, State};
-use crate::text;
+use crate::base::{Isolation, text};
+use crate::tasks::snapshot::{Review, State};
 
 const INDENT: usize = 4;
 const DIFF_LINES: usize = 100;

@@ -7,9 +7,8 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Page, Span, Tone, snapshot};
-use crate::model::{CaseResult, Isolation, Verdict};
-use crate::text;
-use crate::verify::{Failure, FailureKind, Row, Verification};
+use crate::base::{CaseResult, Isolation, Verdict, text};
+use crate::tasks::verify::{Failure, FailureKind, Row, Verification};
 
 const INDENT: usize = 2;
 const NAME_COLUMNS: usize = 30;

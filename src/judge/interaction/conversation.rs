@@ -8,14 +8,15 @@
 //! on the candidate's own words, and that decision stands.
 
 use std::io;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::thread::{self, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use super::relay::Relay;
 use super::transcript::{Side, Transcript};
-use crate::engine::{Ending, Invocation, Pipes, Program, Run, Turn};
-use crate::model::{Error, Result};
+use crate::base::{Error, Result};
+use crate::run::engine::{Ending, Invocation, Pipes, Program, Run, Turn};
 
 /// How often the two are looked at while neither writes.
 const TICK: Duration = Duration::from_millis(1);
@@ -43,7 +44,7 @@ pub(super) fn converse(
     candidate: (&Program, Invocation),
     interactor: (&Program, Invocation),
     accepts: impl Fn(&Run) -> bool,
-    is_moot: &dyn Fn() -> bool,
+    is_unneeded: &dyn Fn() -> bool,
 ) -> Result<Conversation> {
     let (up, candidate_out, interactor_in) =
         Relay::new(candidate.1.limits.output).map_err(lacking)?;
@@ -55,7 +56,7 @@ pub(super) fn converse(
         let candidate = Party::start(scope, turn, candidate, pipes, &stops[0]);
         let pipes = Pipes { stdin: interactor_in, stdout: interactor_out };
         let interactor = Party::start(scope, turn, interactor, pipes, &stops[1]);
-        Exchange::new(candidate, interactor, up, down).see_through(accepts, is_moot)
+        Exchange::new(candidate, interactor, up, down).see_through(accepts, is_unneeded)
     })
 }
 
@@ -158,7 +159,7 @@ impl<'scope> Exchange<'scope> {
     fn see_through(
         mut self,
         accepts: impl Fn(&Run) -> bool,
-        is_moot: &dyn Fn() -> bool,
+        is_unneeded: &dyn Fn() -> bool,
     ) -> Result<Conversation> {
         let mut buffer = vec![0; 1 << 16];
         while self.goes_on() {
@@ -167,10 +168,10 @@ impl<'scope> Exchange<'scope> {
             self.carry(&mut buffer);
             self.notice_ends();
             let is_rejected = self.interactor.ended_with(&accepts) == Some(false);
-            if is_rejected || self.up.has_overflowed() || is_moot() {
+            if is_rejected || self.up.has_overflowed() || is_unneeded() {
                 self.candidate.stop();
             }
-            if self.closing == Closing::ByteTaken || self.down.has_overflowed() || is_moot() {
+            if self.closing == Closing::ByteTaken || self.down.has_overflowed() || is_unneeded() {
                 self.interactor.stop();
             }
             if self.interactor.run.is_none() && self.up.is_spent() {

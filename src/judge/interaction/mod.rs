@@ -9,9 +9,9 @@ use super::check::Ruling;
 use super::referee::{Handover, Referee};
 use super::trial::Attempt;
 use super::{Judge, verdict};
-use crate::engine::{Ending, Run};
-use crate::model::{Limits, Result, TimeSpan, Verdict};
+use crate::base::{Limits, Result, TimeSpan, Verdict};
 use crate::problem::{Convention, Data};
+use crate::run::engine::{Ending, Run};
 
 impl Judge<'_> {
     /// Gives the candidate's run, and the ruling on it.
@@ -55,7 +55,7 @@ impl Judge<'_> {
             (attempt.program, ours),
             (&interactor.program, theirs),
             |run| interactor.ruling(attempt.case, run).verdict.is_accepted(),
-            attempt.is_moot,
+            attempt.is_unneeded,
         )?;
 
         let theirs = interactor.ruling(attempt.case, &talk.interactor);
@@ -90,7 +90,7 @@ impl Judge<'_> {
             return Ok(ruling);
         }
         let mut last =
-            self.consult(attempt.turn, attempt.case, handover, &written, attempt.is_moot)?;
+            self.consult(attempt.turn, attempt.case, handover, &written, attempt.is_unneeded)?;
         last.points = last.points.or(ruling.points).filter(|_| last.verdict.is_accepted());
         Ok(if self.referees.checkers.is_empty() { ruling } else { last })
     }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{ioctl_fionbio, ioctl_fionread};
 
-use crate::model::ByteSize;
+use crate::base::ByteSize;
 
 /// One direction of the exchange.
 pub(super) struct Relay {

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::text;
+use crate::base::text;
 
 const LINES: usize = 20;
 const COLUMNS: usize = 70;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::*;
-use crate::model::{CandidateResult, Digest, Limits};
+use crate::base::{CandidateResult, Digest, Limits};
 use crate::problem::fixture::problem;
 
 const LEGACY: &str = "== problem.yaml\ntype: scoring

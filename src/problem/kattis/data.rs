@@ -9,8 +9,8 @@ use serde::Deserialize;
 use super::metadata::{self, Metadata};
 use super::yaml::{self, Loose, OtherKeys, words};
 use super::{BAD_NAME, Entry, entries, flags};
-use crate::files::source::files_below;
-use crate::model::{Error, Result};
+use crate::base::files::source::files_below;
+use crate::base::{Error, Result};
 use crate::problem::{Case, CaseSettings, Checking, Data, Format, Problem};
 
 const KEYS: &str = "args input_validator_args input_validator_flags output_validator_args \

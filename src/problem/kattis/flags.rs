@@ -1,6 +1,6 @@
 //! The arguments of the default output validator.
 
-use crate::model::{Comparison, Error, Result, Tolerance};
+use crate::base::{Comparison, Error, Result, Tolerance};
 
 const FLAGS: &str = "case_sensitive, space_change_sensitive, float_tolerance, \
     float_absolute_tolerance and float_relative_tolerance";

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use self::Code::{Ac, Rte, Tle, Wa};
-use crate::model::{Result, Verdict};
+use crate::base::{Result, Verdict};
 use crate::problem::{CaseSet, Demand, Expectation, Format, Problem, ProgramFile};
 
 /// The only verdicts that the format has.

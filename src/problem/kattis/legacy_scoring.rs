@@ -4,7 +4,7 @@ use super::data::{Child, Keys, Node};
 use super::metadata::Metadata;
 use super::programs;
 use super::yaml::{Loose, words};
-use crate::model::{Error, Result};
+use crate::base::{Error, Result};
 use crate::problem::{
     Aggregation, Award, Grader, Grading, Group, Member, Problem, ProgramFile, VerdictRule,
 };

@@ -6,9 +6,8 @@ use serde::Deserialize;
 
 use super::metadata;
 use super::yaml::OtherKeys;
-use crate::model::{ByteSize, Error, Limits, Result, TimeSpan};
+use crate::base::{ByteSize, Error, Limits, Result, TimeSpan, files, text};
 use crate::problem::{Format, Problem, TimeRule};
-use crate::{files, text};
 
 pub(super) const KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution memory output code \
     validation_time validation_memory validation_passes time_safety_margin compilation_time \

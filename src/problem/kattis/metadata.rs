@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::limits::{self, LimitKeys};
 use super::programs::language_id;
 use super::yaml::{self, Loose, OtherKeys, words};
-use crate::model::{Error, Result};
+use crate::base::{Error, Result};
 use crate::problem::{Constants, Format, Problem};
 
 pub(super) const FILE: &str = "problem.yaml";

@@ -21,8 +21,8 @@ use std::path::{Path, PathBuf};
 
 use self::metadata::Metadata;
 use super::{Checking, Format, Problem, confine};
-use crate::files::is_litter;
-use crate::model::{IoContext, Result};
+use crate::base::files::is_litter;
+use crate::base::{IoContext, Result};
 
 /// Everything that is ever read of a package.
 const PARTS: [&str; 14] = [

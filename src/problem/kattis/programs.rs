@@ -8,11 +8,10 @@ use regex::Regex;
 
 use super::metadata::{self, Metadata};
 use super::{BAD_NAME, Entry, entries};
-use crate::model::{Error, IoContext, Result};
+use crate::base::{Error, IoContext, Result, files, text};
 use crate::problem::{
     Checker, Checking, Convention, Format, Include, Problem, ProgramFile, Validator,
 };
-use crate::{files, text};
 
 const HEADERS: [&str; 3] = ["h", "hh", "hpp"];
 /// Notes and settings, which are often kept among programs.

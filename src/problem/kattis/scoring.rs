@@ -2,7 +2,7 @@
 
 use super::data::Node;
 use super::yaml::Loose;
-use crate::model::{Error, Result};
+use crate::base::{Error, Result};
 use crate::problem::{Aggregation, Award, Group, Member, Problem};
 
 const SAMPLE: &str = "sample";

@@ -11,7 +11,7 @@ use super::entries;
 use super::labels::{self, Code};
 use super::programs::{self, language_id};
 use super::yaml::{self, Loose};
-use crate::model::{Error, Result, Verdict};
+use crate::base::{Error, Result, Verdict};
 use crate::problem::{
     CaseSet, Demand, Expectation, Format, Problem, ProgramFile, Rule, Submission,
 };

@@ -1,6 +1,6 @@
 //! Loading Kattis packages.
 
-use crate::model::{ByteSize, Comparison, TimeSpan, Tolerance};
+use crate::base::{ByteSize, Comparison, TimeSpan, Tolerance};
 use crate::problem::fixture::{problem, refusal};
 use crate::problem::{Checking, Format, Problem, TimeRule};
 

@@ -7,8 +7,7 @@ use std::path::Path;
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use crate::files;
-use crate::model::{Error, Result, closest};
+use crate::base::{Error, Result, closest, files};
 use crate::problem::{Constants, Problem};
 
 /// Reads a file, or gives the default if it is missing or empty.

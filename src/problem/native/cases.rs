@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{CASES, CaseName, Definition, Lock};
-use crate::model::{Error, IoContext, Result};
+use crate::base::{Error, IoContext, Result, files, text};
 use crate::problem::{Case, Data};
-use crate::{files, text};
 
 /// One of the two files of a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

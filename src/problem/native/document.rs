@@ -7,8 +7,7 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, Deserializer, ValueDeserializer};
 
-use crate::files;
-use crate::model::{Error, Result, closest};
+use crate::base::{Error, Result, closest, files};
 
 /// What is known of a kind of file, beyond its type.
 pub(super) struct Schema {
@@ -73,7 +72,7 @@ impl Document {
 /// The fix for what a word processor or a web page puts in place of a quote or a space.
 fn retype(text: &str) -> Option<String> {
     let stray = text.matches(|c| "“”‘’\u{a0}\u{3000}＝，".contains(c)).next()?;
-    Some(format!("retype `{}` as plain ASCII", crate::text::visible(stray)))
+    Some(format!("retype `{}` as plain ASCII", crate::base::text::visible(stray)))
 }
 
 /// serde's message as a cause and a fix, in the words of someone who edits the file.

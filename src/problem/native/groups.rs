@@ -8,9 +8,8 @@ use toml::Spanned;
 
 use super::Manifest;
 use super::document::{Document, suggest};
-use crate::model::Result;
+use crate::base::{Result, text};
 use crate::problem::{Aggregation, Case, Group, Member};
-use crate::text;
 
 /// One group, as it is written.
 #[derive(Clone, Debug, Deserialize)]

@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Schema};
 use super::{CaseName, Side};
-use crate::model::{Digest, Error, Result};
-use crate::{files, text};
+use crate::base::{Digest, Error, Result, files, text};
 
 const SCHEMA: Schema = Schema {
     version: 1,

@@ -9,7 +9,7 @@ use toml::Spanned;
 use super::document::{Document, Schema};
 use super::groups::GroupTable;
 use super::recipe::{CaseTable, Recipe};
-use crate::model::{ByteSize, Comparison, Limits, Result, TimeSpan, Tolerance};
+use crate::base::{ByteSize, Comparison, Limits, Result, TimeSpan, Tolerance};
 use crate::problem::{Checker, Checking, Convention, Problem, ProgramFile};
 
 const SCHEMA: Schema = Schema {

@@ -21,7 +21,7 @@ pub(crate) use recipe::{DrawSize, InputRecipe, Literal, Recipe};
 
 use super::confine::inside;
 use super::{Format, Problem};
-use crate::model::{IoContext, Result};
+use crate::base::{IoContext, Result};
 
 /// The folder of a workspace that holds its problems.
 pub(crate) const PROBLEMS: &str = "problems";

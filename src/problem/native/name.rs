@@ -6,7 +6,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Side;
-use crate::files;
+use crate::base::files;
 
 /// `sample/NAME` or `secret/NAME`, perhaps with more folders between.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -42,7 +42,7 @@ impl TryFrom<String> for CaseName {
         } else {
             return Ok(Self(name));
         };
-        Err(format!("`{}` cannot name a case; {fix}", crate::text::clip(&name, 40)))
+        Err(format!("`{}` cannot name a case; {fix}", crate::base::text::clip(&name, 40)))
     }
 }
 
@@ -77,7 +77,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::testing::seeded())]
+        #![proptest_config(crate::base::testing::seeded())]
 
         #[test]
         fn no_name_leaves_the_folder(name in "(secret/)?[a./]{0,6}") {

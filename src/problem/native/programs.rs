@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::document::suggest;
 use super::inside;
-use crate::files;
-use crate::model::Verdict::{self, *};
-use crate::model::{Error, IoContext, Result, closest};
+use crate::base::Verdict::{self, *};
+use crate::base::{Error, IoContext, Result, closest, files};
 use crate::problem::{Checking, Expectation, Problem, ProgramFile, Submission, Validator};
 
 const REJECTED: [Verdict; 7] = [

@@ -7,7 +7,7 @@ use toml::Spanned;
 
 use super::document::Document;
 use super::{CaseName, Stamp};
-use crate::model::{Digest, Result};
+use crate::base::{Digest, Result};
 
 /// How one case is made.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -6,8 +6,7 @@ use std::os::unix::fs::symlink;
 use tempfile::TempDir;
 
 use super::*;
-use crate::files;
-use crate::model::{ByteSize, Comparison, TimeSpan, Verdict};
+use crate::base::{ByteSize, Comparison, TimeSpan, Verdict, files};
 use crate::problem::{Aggregation, Checking, Member};
 
 const TWO_CASES: &str = "[[cases]]\nname = 'secret/b'\nargs = ['x', 3]\n\

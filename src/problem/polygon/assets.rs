@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::xml::Element;
-use crate::model::{Result, Verdict};
+use crate::base::{Result, Verdict};
 use crate::problem::{
     Checker, Checking, Convention, Expectation, Problem, ProgramFile, Submission, Validator,
     confine,

@@ -10,8 +10,7 @@ use std::path::Path;
 
 use self::xml::Element;
 use super::{Format, Problem, confine};
-use crate::files;
-use crate::model::{ByteSize, Result, TimeSpan};
+use crate::base::{ByteSize, Result, TimeSpan, files};
 
 const FILE: &str = "problem.xml";
 

@@ -1,6 +1,6 @@
 //! Loading Polygon packages.
 
-use crate::model::{ByteSize, TimeSpan};
+use crate::base::{ByteSize, TimeSpan};
 use crate::problem::Checking;
 use crate::problem::fixture::{problem, refusal};
 

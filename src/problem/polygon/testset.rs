@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::xml::Element;
-use crate::model::{Error, Result};
+use crate::base::{Error, Result};
 use crate::problem::{Aggregation, Case, Data, Group, Member, Problem, confine};
 
 /// What `problem.xml` says of one case.

@@ -6,8 +6,7 @@ use std::str::FromStr;
 
 use roxmltree::{Document, Node};
 
-use crate::model::{Error, Result};
-use crate::text;
+use crate::base::{Error, Result, text};
 
 const FIX: &str = "mend the file, or download the package from Polygon again";
 

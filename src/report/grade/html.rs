@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::overview::Overview;
 use super::work::{Reader, Work};
-use crate::grade::{Class, Student};
-use crate::model::{Digest, Error, Result};
+use crate::base::{Digest, Error, Result};
+use crate::tasks::grade::{Class, Student};
 
 macro_rules! embedded {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("pages/", $name)))),*] };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::model::{SourceFile, SourceLine};
+use crate::base::{SourceFile, SourceLine};
 
 /// How much of a student's sources a page shows. All of them are in `sources/`.
 const MAX_LISTED: usize = 128 << 10;

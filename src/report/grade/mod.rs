@@ -10,8 +10,8 @@ mod work;
 pub(crate) use summary::page;
 
 use self::html::Pages;
-use crate::grade::{Marks, Output, RESULTS, SHARD_ROSTER};
-use crate::model::{Error, Result};
+use crate::base::{Error, Result};
+use crate::tasks::grade::{Marks, Output, RESULTS, SHARD_ROSTER};
 
 const INDEX: &str = "index.html";
 const GRADES: &str = "grades.csv";

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde::Serialize;
 
 use super::work::{Reader, Work};
-use crate::grade::{Attempt, Class, GradedProblem, Standing, Student};
-use crate::model::{Digest, Score, Verdict};
+use crate::base::{Digest, Score, Verdict};
+use crate::tasks::grade::{Attempt, Class, GradedProblem, Standing, Student};
 
 /// The histogram has a bar for each ten marks, and one for full marks.
 const BANDS: usize = 11;

@@ -1,7 +1,7 @@
 //! `grades.csv`, for Excel and its kin.
 
-use crate::grade::{Class, Student};
-use crate::model::{Error, Result, Score};
+use crate::base::{Error, Result, Score};
+use crate::tasks::grade::{Class, Student};
 
 /// UTF-8 behind a BOM, without which Excel reads the file in the system's own encoding.
 pub(super) fn grades(class: &Class) -> Result<Vec<u8>> {

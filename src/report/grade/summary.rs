@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use super::{GRADES, INDEX, UPLOAD};
-use crate::grade::{Change, Class, RESULTS, Standing, Student};
+use crate::base::text::count;
 use crate::report::{Page, Span, Tone, command_line};
-use crate::text::count;
+use crate::tasks::grade::{Change, Class, RESULTS, Standing, Student};
 
 /// The most students in one list. The report has them all.
 const LISTED: usize = 30;

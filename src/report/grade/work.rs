@@ -6,10 +6,11 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use super::listing::{Listing, listings};
-use crate::explain::Finding;
-use crate::grade::{Attempt, Class, GradedCase, GradedProblem, Standing, Student};
-use crate::model::{ByteSize, CaseResult, Evidence, GroupResult, Hint, Limits, Score, Verdict};
-use crate::text;
+use crate::base::{
+    ByteSize, CaseResult, Evidence, GroupResult, Hint, Limits, Score, Verdict, text,
+};
+use crate::tasks::explain::Finding;
+use crate::tasks::grade::{Attempt, Class, GradedCase, GradedProblem, Standing, Student};
 
 /// Who a page is for.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,10 +5,9 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::files;
-use crate::model::{ByteSize, IoContext, Limits, Result, Score};
+use crate::base::{ByteSize, IoContext, Limits, Result, Score, files};
 use crate::problem::{Case, Data, Group, Problem};
-use crate::toolchain::Language;
+use crate::run::toolchain::Language;
 
 #[derive(Serialize)]
 pub(crate) struct Document {

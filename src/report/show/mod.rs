@@ -6,9 +6,8 @@ mod markdown;
 pub(crate) use document::Document;
 
 use super::{Page, Span, Tone};
-use crate::model::{Comparison, Tolerance};
+use crate::base::{Comparison, Tolerance, text};
 use crate::problem::{Checking, Format, Problem};
-use crate::text;
 
 const MOST_SAMPLES: usize = 5;
 const MOST_SAMPLE_LINES: usize = 30;

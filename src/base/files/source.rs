@@ -1,0 +1,89 @@
+//! Reading a program from a file or a folder.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::is_litter;
+use crate::base::{ByteSize, Error, IoContext, Result, Source, SourceFile, text};
+
+/// The most that one program's files may hold together.
+const MAX_PROGRAM: ByteSize = ByteSize::mib(128);
+const HEADER_EXTENSIONS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
+
+/// Reads a file with the headers beside it that it includes, or every file of a folder.
+pub(crate) fn read(path: &Path, name: impl Into<String>) -> Result<Source> {
+    let files = if path.is_dir() { read_folder(path)? } else { read_with_headers(path)? };
+    Ok(Source::new(name, files))
+}
+
+/// A program's file from raw bytes: text is decoded, and anything else is kept as it is.
+pub(crate) fn decoded(path: impl Into<String>, bytes: &[u8]) -> SourceFile {
+    if text::is_binary(bytes) {
+        SourceFile::new(path, bytes)
+    } else {
+        SourceFile::new(path, text::decode(bytes))
+    }
+}
+
+/// Every file below `folder` but litter, in natural order. Links to folders are not entered.
+pub(crate) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let name = |entry: &walkdir::DirEntry| entry.file_name().to_string_lossy().into_owned();
+    let mut found = Vec::new();
+    let walk =
+        WalkDir::new(folder).min_depth(1).sort_by(move |a, b| natord::compare(&name(a), &name(b)));
+    for entry in walk.into_iter().filter_entry(|entry| !is_litter(&name(entry))) {
+        let path = entry.reading(folder)?.into_path();
+        if path.is_file() {
+            found.push(path);
+        }
+    }
+    Ok(found)
+}
+
+/// Every file below `folder` but litter, by its path from there.
+pub(crate) fn read_folder(folder: &Path) -> Result<Vec<SourceFile>> {
+    let mut files = Vec::new();
+    let mut total = ByteSize(0);
+    for path in files_below(folder)? {
+        let bytes = super::read(&path, MAX_PROGRAM)?;
+        total = total + ByteSize(bytes.len() as u64);
+        if total > MAX_PROGRAM {
+            return Err(Error::usage(format!("its files hold more than {MAX_PROGRAM}"))
+                .in_file(folder)
+                .fix("keep only the program's sources in it"));
+        }
+        files.push(decoded(path.strip_prefix(folder).unwrap_or(&path).to_string_lossy(), &bytes));
+    }
+    Ok(files)
+}
+
+fn read_with_headers(path: &Path) -> Result<Vec<SourceFile>> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let mut files = vec![decoded(name, &super::read(path, MAX_PROGRAM)?)];
+    let mut scanned = 0;
+    while let Some(file) = files.get(scanned) {
+        for header in local_headers(&file.text()) {
+            let beside = path.with_file_name(&header);
+            // A link could name an answer file, so only real files are taken along.
+            let is_real = beside.symlink_metadata().is_ok_and(|found| found.is_file());
+            if is_real && files.iter().all(|file| file.path != header) {
+                files.push(decoded(header, &super::read(&beside, MAX_PROGRAM)?));
+            }
+        }
+        scanned += 1;
+    }
+    Ok(files)
+}
+
+/// The headers that `text` includes from its own folder.
+fn local_headers(text: &str) -> Vec<String> {
+    let included = |line: &str| {
+        let directive = line.trim_start().strip_prefix('#')?.trim_start();
+        let quoted = directive.strip_prefix("include")?.trim_start().strip_prefix('"')?;
+        let (name, _) = quoted.split_once('"')?;
+        let (_, extension) = name.rsplit_once('.')?;
+        (!name.contains('/') && HEADER_EXTENSIONS.contains(&extension)).then(|| name.to_owned())
+    };
+    text.lines().filter_map(included).collect()
+}

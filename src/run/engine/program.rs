@@ -1,0 +1,80 @@
+//! A program that is ready to run.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{BuildMode, Installed, Run};
+use crate::base::{ByteSize, Digest, Limits, Result, Source, files};
+use crate::run::sandbox;
+use crate::run::toolchain::{Blanks, Language, PROGRAM, Renames};
+
+/// What a virtual machine needs beside its heap.
+const RUNTIME_MEMORY: ByteSize = ByteSize::mib(64);
+/// How much of stderr is searched for a crash report.
+const REPORT_BYTES: u64 = 256 * 1024;
+
+/// A built source, or an executable, in its folder in the cache.
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    /// Covers the source, the compiler, the flags and the command that runs it.
+    pub key: Digest,
+    pub mode: BuildMode,
+    pub source: Source,
+    pub(super) installed: Arc<Installed>,
+    pub(super) folder: PathBuf,
+    pub(super) entry: String,
+    pub(super) renames: Renames,
+}
+
+impl Program {
+    /// For an executable, a language with no name and no allowances.
+    pub fn language(&self) -> &Language {
+        &self.installed.language
+    }
+
+    /// The digest of what was built. Different sources can build to the same.
+    pub fn digest(&self) -> Result<Digest> {
+        let built = files::source::files_below(&self.folder)?;
+        let digests = built.iter().map(|path| files::digest(path)).collect::<Result<Vec<_>>>()?;
+        Ok(Digest::keyed("built").with_each(digests).finish())
+    }
+
+    /// What a run wrote to stderr, with files named as their author knows them.
+    pub fn stderr_of(&self, run: &Run) -> String {
+        let text = String::from_utf8_lossy(&run.stderr.ends(REPORT_BYTES)).into_owned();
+        self.renames.undo(&text.replace(&format!("{}/", self.folder.display()), ""))
+    }
+
+    /// The size of its static data, if the machine cannot even load that. The kernel then ends it
+    /// with a bare segmentation fault.
+    pub fn unloadable_size(&self) -> Option<ByteSize> {
+        let image = files::read(&self.folder.join(PROGRAM), ByteSize::mib(16)).ok()?;
+        largest_segment(&image).filter(|&size| size > sandbox::machine_memory())
+    }
+
+    pub(super) fn command(&self, limits: &Limits) -> Vec<String> {
+        let Installed { language, toolchain, .. } = &*self.installed;
+        let memory = limits.memory.as_mib();
+        let heap = memory.saturating_sub(RUNTIME_MEMORY.as_mib()).max(memory / 2).max(8);
+        let variant = language.mode_settings(self.mode).map_or(&[][..], |variant| &variant.flags);
+        Blanks::default()
+            .list("flags", &[&language.flags, variant].concat())
+            .word("program", self.folder.join(PROGRAM).display())
+            .word("folder", self.folder.display())
+            .word("entry", &self.entry)
+            .word("heap_mib", heap)
+            .word("stack_mib", (heap / 2).min(512))
+            .fill(&language.run, toolchain)
+    }
+}
+
+/// Reads the program headers of a 64-bit little-endian ELF file.
+fn largest_segment(image: &[u8]) -> Option<ByteSize> {
+    let number = |at: usize, width: usize| {
+        let bytes = image.get(at..at.checked_add(width)?)?;
+        Some(bytes.iter().rev().fold(0, |number, &byte| number << 8 | usize::from(byte)))
+    };
+    let (table, stride, count) = (number(0x20, 8)?, number(0x36, 2)?, number(0x38, 2)?);
+    let sizes = (0..count).filter_map(|index| number(table.checked_add(index * stride + 0x28)?, 8));
+    sizes.max().filter(|_| image.starts_with(b"\x7fELF\x02\x01")).map(|size| ByteSize(size as u64))
+}

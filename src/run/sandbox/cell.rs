@@ -1,0 +1,132 @@
+//! The harness's side of one warden.
+
+use std::io;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use rustix::net::sockopt::{Timeout, set_socket_timeout};
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+
+use super::scratch::Scratch;
+use super::wire::{Order, Reply, Setup, Wire};
+use super::{Outcome, Request, View, warden};
+use crate::base::{Error, IoContext, Isolation, Result};
+
+/// How soon a run notices that it is no longer wanted.
+const STOP_CHECK: Duration = Duration::from_millis(20);
+
+/// A place to run programs, one at a time, that all have the same view.
+pub(crate) struct Cell {
+    view: View,
+    scratch: Scratch,
+    warden: Warden,
+}
+
+/// A warden's process. Dropping it ends the process, and whatever that is running.
+struct Warden {
+    wire: Wire,
+    process: Child,
+    /// The scratch folder, at the tiers that cannot mount one.
+    folder: Option<TempDir>,
+}
+
+impl Cell {
+    pub(super) fn start(isolation: Isolation, view: View) -> Result<Self> {
+        let folder = (isolation != Isolation::Namespaces)
+            .then(|| TempDir::with_prefix("kibitzer-").writing(std::env::temp_dir()))
+            .transpose()?;
+        let mut warden = Warden::spawn(folder).map_err(lost)?;
+        let scratch = warden.folder.as_ref().map(|folder| folder.path().to_owned());
+        let setup = Setup { isolation, view: view.clone(), scratch };
+        warden.wire.send(&setup, &[]).map_err(lost)?;
+        // The scratch folder comes first, since a confined warden cannot send descriptors.
+        let folder = warden.reply::<()>(|| false)?.1.pop();
+        warden.reply::<()>(|| false)?;
+        let scratch = folder.ok_or(io::ErrorKind::InvalidData.into()).and_then(Scratch::adopt);
+        Ok(Self { view, scratch: scratch.map_err(lost)?, warden })
+    }
+
+    pub(super) fn view(&self) -> &View {
+        &self.view
+    }
+
+    pub fn scratch(&self) -> &Scratch {
+        &self.scratch
+    }
+
+    /// Starts a program on its own copies of stdin, stdout and stderr.
+    pub fn launch(&mut self, request: Request, streams: [BorrowedFd<'_>; 3]) -> Result<()> {
+        self.warden.wire.send(&Order::Run(request), &streams).map_err(lost)
+    }
+
+    /// Waits for the run's end, or ends it once `stop` says so. Nothing of it is alive afterwards.
+    pub fn wait(&mut self, stop: impl Fn() -> bool) -> Result<Outcome> {
+        Ok(self.warden.reply(stop)?.0)
+    }
+
+    pub(super) fn dismiss(&self) {
+        self.warden.dismiss();
+    }
+}
+
+impl Drop for Cell {
+    fn drop(&mut self) {
+        if self.warden.folder.is_some() {
+            let _ = self.scratch.clear();
+        }
+    }
+}
+
+impl Warden {
+    fn spawn(folder: Option<TempDir>) -> io::Result<Self> {
+        let (wire, far_end) = Wire::pair()?;
+        set_socket_timeout(&wire, Timeout::Recv, Some(STOP_CHECK))?;
+        let process = Command::new("/proc/self/exe")
+            .arg0("kibitzer-warden")
+            .env_clear()
+            .env(warden::MARKER, "1")
+            .envs(std::env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)))
+            .stdin(far_end)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Self { wire, process, folder })
+    }
+
+    fn reply<T: DeserializeOwned>(&mut self, stop: impl Fn() -> bool) -> Result<(T, Vec<OwnedFd>)> {
+        use io::ErrorKind::{Interrupted, WouldBlock};
+        let mut stopping = false;
+        loop {
+            match self.wire.receive::<Reply<T>>() {
+                Ok((reply, attached)) => return Ok((reply.map_err(Error::harness)?, attached)),
+                Err(error) if !matches!(error.kind(), WouldBlock | Interrupted) => {
+                    return Err(lost(error));
+                }
+                Err(_) if !stopping && stop() => {
+                    stopping = true;
+                    self.wire.send(&Order::Stop, &[]).map_err(lost)?;
+                }
+                Err(_) => {}
+            }
+        }
+    }
+
+    fn dismiss(&self) {
+        let _ = rustix::net::shutdown(&self.wire, rustix::net::Shutdown::Both);
+    }
+}
+
+impl Drop for Warden {
+    fn drop(&mut self) {
+        self.dismiss();
+        let _ = self.process.wait();
+    }
+}
+
+fn lost(error: io::Error) -> Error {
+    Error::harness(format!("the sandbox's helper process failed: {error}"))
+        .fix("check that the machine has memory and processes to spare, and try again")
+}

@@ -1,0 +1,172 @@
+//! Watching a run until it ends, and ending all that is left of it.
+
+use std::os::fd::{AsFd, BorrowedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::census::{self, Process};
+use super::gate::Gate;
+use super::launch::Child;
+use super::usage::Meter;
+use super::{MAX_TASKS, Post, Step};
+use crate::base::{Isolation, Limits};
+use crate::run::sandbox::wire::Reply;
+use crate::run::sandbox::{Ending, Outcome, sys};
+
+/// The time between samples of one process, and of a whole family, which costs more to find.
+const TICK: Duration = Duration::from_millis(4);
+const FAMILY_TICK: Duration = Duration::from_millis(10);
+/// How many wall caps a run may last when it spends them waiting for a CPU.
+const PATIENCE: u32 = 10;
+
+struct Watch<'a> {
+    post: &'a Post,
+    child: Child,
+    limits: &'a Limits,
+    gate: Gate,
+    meter: Meter<'a>,
+    waited: Duration,
+    /// The wait status of the first process, once it is reaped.
+    status: Option<i32>,
+}
+
+/// Any message on `harness`, or its closing, stops the run.
+pub(super) fn until_end<'a>(
+    post: &'a Post,
+    child: Child,
+    meter: Meter<'a>,
+    limits: &'a Limits,
+    harness: BorrowedFd<'_>,
+) -> Reply<Outcome> {
+    let gate = Gate::new(child.pid);
+    let mut watch =
+        Watch { post, child, limits, gate, meter, waited: Duration::ZERO, status: None };
+    let cut_short = watch.wait(harness);
+    let wall = watch.child.started.elapsed();
+    watch.end_everything();
+    watch.meter.finish(watch.gate.peak_at_exit, limits);
+    let ending = match (cut_short?, watch.status) {
+        (Some(ending), _) => ending,
+        (None, _) if watch.wrote_too_much() => Ending::OutputLimit,
+        (None, Some(status)) if libc::WIFEXITED(status) => {
+            Ending::Exited(libc::WEXITSTATUS(status))
+        }
+        (None, Some(status)) => Ending::Signalled(libc::WTERMSIG(status)),
+        (None, None) => return Err("lost track of the program".into()),
+    };
+    let Watch { meter: Meter { cpu, memory, .. }, gate: Gate { refused, .. }, waited, .. } = watch;
+    Ok(Outcome { ending, cpu, wall, memory, waited, refused })
+}
+
+impl Watch<'_> {
+    /// Returns when the first process ends by itself, or with the reason to end it.
+    fn wait(&mut self, harness: BorrowedFd<'_>) -> Reply<Option<Ending>> {
+        let listener = self.post.listener.as_ref().map(AsFd::as_fd);
+        let mut next_sample = self.child.started + TICK;
+        while self.status.is_none() {
+            let pause =
+                Timespec::try_from(next_sample.saturating_duration_since(Instant::now())).ok();
+            let mut watched = [self.child.pidfd.as_fd(), harness, listener.unwrap_or(harness)]
+                .map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
+            rustix::io::retry_on_intr(|| poll(&mut watched, pause.as_ref()))
+                .step("wait for the program")?;
+            let [ended, stopped, asked] =
+                watched.map(|descriptor| !descriptor.revents().is_empty());
+            if ended {
+                break;
+            }
+            if stopped {
+                return Ok(Some(Ending::Stopped));
+            }
+            if let Some(listener) = listener.filter(|_| asked) {
+                sys::answer_call(listener, |call| self.gate.decide(call));
+            }
+            if Instant::now() >= next_sample {
+                if let Some(ending) = self.sample() {
+                    return Ok(Some(ending));
+                }
+                next_sample =
+                    Instant::now() + if self.may_have_family() { FAMILY_TICK } else { TICK };
+            }
+        }
+        Ok(None)
+    }
+
+    fn may_have_family(&self) -> bool {
+        self.gate.has_forked
+            || self.post.listener.is_none()
+            || self.post.isolation == Isolation::None
+    }
+
+    fn sample(&mut self) -> Option<Ending> {
+        let alive = if self.may_have_family() {
+            while self.reap(false) == Some(true) {}
+            census::everyone()
+        } else {
+            Process::read(self.child.pid).into_iter().collect()
+        };
+        self.meter.sample(&alive, self.limits);
+        let is_ungated = self.post.listener.is_none() && self.post.isolation != Isolation::None;
+        if self.meter.memory > self.limits.memory {
+            Some(Ending::MemoryLimit)
+        } else if self.wrote_too_much() {
+            Some(Ending::OutputLimit)
+        } else if self.meter.scratch > self.post.scratch_size {
+            Some(Ending::ScratchLimit)
+        } else if self.meter.cpu > self.limits.time.0 {
+            Some(Ending::CpuLimit)
+        } else if is_ungated
+            && alive.iter().map(|process| process.threads).sum::<usize>() > MAX_TASKS
+        {
+            Some(Ending::ProcessLimit)
+        } else {
+            self.check_wall(&alive)
+        }
+    }
+
+    /// Time spent in the queue for a CPU is the machine's doing, and does not count.
+    fn check_wall(&mut self, alive: &[Process]) -> Option<Ending> {
+        let (wall, cap) = (self.child.started.elapsed(), self.limits.wall().0);
+        if wall <= cap + self.waited.min(cap * (PATIENCE - 1)) {
+            return None;
+        }
+        self.waited = alive.iter().map(Process::waited).fold(self.waited, Duration::max);
+        if wall > cap + self.waited {
+            Some(Ending::WallLimit)
+        } else {
+            (wall > cap * PATIENCE).then_some(Ending::Starved)
+        }
+    }
+
+    fn wrote_too_much(&self) -> bool {
+        let size = |stream| rustix::fs::fstat(stream).map_or(0, |file| file.st_size as u64);
+        self.child.outputs.iter().any(|stream| size(stream) > self.limits.output.0)
+    }
+
+    /// Says whether a child was reaped; `None` when there are none left.
+    fn reap(&mut self, wait: bool) -> Option<bool> {
+        let reaped = sys::reap(None, wait).ok()?;
+        if let Some(child) = &reaped {
+            self.meter.add_reaped(child);
+            if child.pid == self.child.pid {
+                self.status = Some(child.status);
+            }
+        }
+        Some(reaped.is_some())
+    }
+
+    fn end_everything(&mut self) {
+        let pass = self.post.pass;
+        pass.kill(self.child.pid);
+        while let Some(reaped) = self.reap(false) {
+            if !reaped {
+                // An unconfined program can leave its group, but its orphans still come here.
+                if self.post.isolation == Isolation::None {
+                    census::children().for_each(|child| pass.kill(child));
+                }
+                self.reap(true);
+            }
+        }
+    }
+}

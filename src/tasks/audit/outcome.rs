@@ -1,0 +1,132 @@
+//! What an audit found. These types are also the JSON that `audit` writes.
+
+use serde::{Serialize, Serializer};
+
+use super::Operator;
+use crate::base::Verdict;
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Audit {
+    pub problem: String,
+    /// The names of the solutions that were mutated.
+    pub solutions: Vec<String>,
+    pub skipped: Vec<Skipped>,
+    /// By solution and line.
+    pub mutants: Vec<Mutant>,
+    /// How many mistakes the budget left no time for.
+    pub not_reached: usize,
+    /// How many survivors the budget left no time to search in full.
+    pub searches_cut_short: usize,
+    /// Why no input could be searched for, so that no gap could be shown.
+    pub search_obstacle: Option<&'static str>,
+    pub capacities: Vec<Demand>,
+    pub cases: Vec<CaseKills>,
+    pub checker_flaws: Vec<CheckerFlaw>,
+    /// Present after `--fix`.
+    pub fix: Option<Fix>,
+}
+
+impl Audit {
+    pub fn with_status(&self, status: Status) -> impl Iterator<Item = &Mutant> {
+        self.mutants.iter().filter(move |mutant| mutant.status == status)
+    }
+
+    /// Whether a gap is known that is still there.
+    pub fn has_open_gap(&self) -> bool {
+        match &self.fix {
+            Some(fix) => !fix.complete,
+            None => self.with_status(Status::Gap).next().is_some(),
+        }
+    }
+}
+
+/// A solution that could not be audited.
+#[derive(Debug, Serialize)]
+pub(crate) struct Skipped {
+    pub file: String,
+    pub reason: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    /// A case rejects it.
+    Killed,
+    /// The cases accept it, yet a valid input breaks it.
+    Gap,
+    /// No input was found that breaks it. It may be correct.
+    Survived,
+    /// It does not compile.
+    Invalid,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Mutant {
+    pub file: String,
+    pub line: usize,
+    pub operator: Operator,
+    pub change: String,
+    /// The line as it was, and as the mutant has it.
+    pub before: String,
+    pub after: String,
+    pub status: Status,
+    /// On the first of `killed_by`, or on `input`.
+    pub verdict: Option<Verdict>,
+    /// Judging stops at two, so a case that stands alone here is the only one that rejects it.
+    pub killed_by: Vec<String>,
+    /// For a gap, the shrunk input, and what goes wrong on it.
+    #[serde(serialize_with = "as_text")]
+    pub input: Option<Vec<u8>>,
+    pub message: Option<String>,
+    pub inputs_tried: usize,
+    /// Whether it builds to the same program as the solution does.
+    pub equivalent: bool,
+}
+
+fn as_text<S: Serializer>(input: &Option<Vec<u8>>, serializer: S) -> Result<S::Ok, S::Error> {
+    input.as_deref().map(String::from_utf8_lossy).serialize(serializer)
+}
+
+/// The size that the cases demand of an array. They reject one less.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Demand {
+    pub file: String,
+    pub line: usize,
+    pub array: String,
+    /// `None` if the solution works it out as it runs.
+    pub size: Option<u64>,
+    pub demanded: u64,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct CaseKills {
+    pub name: String,
+    /// How many mutants name it in `killed_by`.
+    pub kills: usize,
+    /// How many of those no other case rejects.
+    pub own_kills: usize,
+}
+
+impl CaseKills {
+    pub(super) fn of(name: &str, mutants: &[Mutant]) -> Self {
+        let killed =
+            || mutants.iter().filter(|mutant| mutant.killed_by.iter().any(|it| it == name));
+        let own_kills = killed().filter(|mutant| mutant.killed_by.len() == 1).count();
+        Self { name: name.to_owned(), kills: killed().count(), own_kills }
+    }
+}
+
+/// A kind of wrong output that the checker accepts.
+#[derive(Debug, Serialize)]
+pub(crate) struct CheckerFlaw {
+    pub output: &'static str,
+    pub cases: Vec<String>,
+}
+
+#[derive(Debug, Serialize)]
+pub(crate) struct Fix {
+    /// The names of the new cases.
+    pub added: Vec<String>,
+    /// Whether the cases were then seen to leave no gap.
+    pub complete: bool,
+}

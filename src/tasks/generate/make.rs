@@ -1,0 +1,143 @@
+//! Making one case, redoing only the steps whose sources changed.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::origins::{content, given_answer};
+use super::staging::Staging;
+use super::survey::CaseState;
+use crate::base::{Error, Result, text};
+use crate::judge::jury::Jury;
+use crate::problem::Data;
+use crate::problem::grammar::Size;
+use crate::problem::native::{
+    Definition, DrawSize, InputRecipe, Literal, Recipe, Record, Side, Stamp,
+};
+
+/// A case as its recipe gives it.
+pub(super) struct Made {
+    pub record: Record,
+    /// The files that differ from those on disk. They wait in the staging folder.
+    pub staged: Vec<Side>,
+}
+
+pub(super) struct Maker<'a, 'j> {
+    definition: &'a Definition,
+    jury: &'a Jury<'j>,
+    staging: &'a Staging,
+    generator_tried: AtomicBool,
+}
+
+impl<'a, 'j> Maker<'a, 'j> {
+    pub fn new(definition: &'a Definition, jury: &'a Jury<'j>, staging: &'a Staging) -> Self {
+        Self { definition, jury, staging, generator_tried: AtomicBool::new(false) }
+    }
+
+    pub fn make(&self, case: &CaseState) -> Result<Made> {
+        let name = &case.recipe.name;
+        let mut staged = Vec::new();
+        let mut stage = |side, bytes: &[u8]| -> Result<Stamp> {
+            let stamp = Stamp::of_case(bytes);
+            if case.on_disk(side) != Some(stamp) {
+                self.staging.put(name, side, bytes)?;
+                staged.push(side);
+            }
+            Ok(stamp)
+        };
+
+        let input = if case.has_current_input() {
+            Data::Text(self.definition.cases_folder.join(Side::Input.file(name))).read()?
+        } else {
+            cleaned(&self.input(case.recipe).map_err(|error| during(error, case.recipe))?)
+        };
+        let input_stamp = stage(Side::Input, &input)?;
+        let earlier = case.record.filter(|record| record.input == input_stamp);
+        if earlier.is_none_or(|record| record.valid_by != case.origins.valid_by) {
+            self.require_valid(case.recipe, &input)?;
+        }
+        let still_right = earlier.filter(|record| {
+            record.answer_from == case.origins.answer_from && case.is_intact(Side::Answer)
+        });
+        let answer_stamp = match still_right {
+            Some(record) => record.answer,
+            None => {
+                let answer = self.answer(case.recipe, &input);
+                stage(Side::Answer, &cleaned(&answer.map_err(|e| during(e, case.recipe))?))?
+            }
+        };
+        Ok(Made { record: case.origins.record(input_stamp, answer_stamp), staged })
+    }
+
+    fn input(&self, recipe: &Recipe) -> Result<Arc<[u8]>> {
+        match &recipe.input {
+            InputRecipe::Given(literal) => content(self.definition, literal).map(Arc::from),
+            InputRecipe::Generated { seed, args } => self.generate(*seed, args),
+            InputRecipe::Drawn { seed, size } => {
+                let grammar = self.jury.grammar()?;
+                let grammar = grammar.ok_or_else(|| Error::problem("there is no input.ctd"))?;
+                let size = match size {
+                    DrawSize::Small => Size::Small,
+                    DrawSize::Medium => Size::Medium,
+                    DrawSize::Large => Size::Large,
+                };
+                grammar.draw(*seed, size).map(Arc::from)
+            }
+        }
+    }
+
+    /// The first input is made twice, which catches a generator that ignores its seed.
+    fn generate(&self, seed: u64, args: &[String]) -> Result<Arc<[u8]>> {
+        let input = self.jury.generate(seed, args)?;
+        let is_first = !self.generator_tried.swap(true, Ordering::Relaxed);
+        match &self.definition.problem.generator {
+            Some(generator) if is_first && self.jury.generate(seed, args)? != input => {
+                Err(Error::problem("the generator printed two different inputs for one seed")
+                    .in_file(&generator.path)
+                    .fix("take all randomness from the seed, which is its first argument"))
+            }
+            _ => Ok(input),
+        }
+    }
+
+    fn answer(&self, recipe: &Recipe, input: &[u8]) -> Result<Arc<[u8]>> {
+        match given_answer(self.definition, recipe)? {
+            Some(answer) => Ok(answer.into()),
+            None => self.jury.answer(input),
+        }
+    }
+
+    fn require_valid(&self, recipe: &Recipe, input: &[u8]) -> Result<()> {
+        let Some(objection) = self.jury.validate(input).map_err(|error| during(error, recipe))?
+        else {
+            return Ok(());
+        };
+        let culprit = match recipe.input {
+            InputRecipe::Given(_) => "the input",
+            InputRecipe::Generated { .. } => "the generator or the case's `args`",
+            InputRecipe::Drawn { .. } => "the case's `seed`",
+        };
+        let file = match &recipe.input {
+            InputRecipe::Given(Literal::File(path)) => self.definition.file(path)?,
+            _ => self.definition.manifest.path().to_owned(),
+        };
+        let is_unended = input.last().is_some_and(|&last| last != b'\n');
+        let remark = if is_unended { "; it has no final line break" } else { "" };
+        Err(Error::problem(format!("the input of {} is not valid: {objection}", recipe.name))
+            .in_file(file)
+            .detail(format!("It begins:\n{}", text::head(input, 5, 70)))
+            .fix(format!("correct {culprit}, or the rule that rejects it{remark}")))
+    }
+}
+
+fn cleaned(bytes: &[u8]) -> Arc<[u8]> {
+    text::clean_case(bytes).into()
+}
+
+/// Says which case was being made.
+fn during(error: Error, recipe: &Recipe) -> Error {
+    if error.is_interrupt() {
+        return error;
+    }
+    let detail = error.detail_text().map(|detail| format!("{}\n", detail.trim_end()));
+    error.detail(format!("{}(while making {})", detail.unwrap_or_default(), recipe.name))
+}

@@ -1,0 +1,272 @@
+//! Taking submissions in: from a course's download to each student's sources.
+
+mod blackboard;
+mod gather;
+mod layout;
+mod plain;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use self::layout::Label;
+pub(crate) use self::layout::Layout;
+use self::tree::{Item, Tree};
+use super::names;
+use crate::base::files::archive::{Bounds, Kind, Minute};
+use crate::base::{ByteSize, Error, Result, SourceFile, files};
+
+/// How many folders and zips may wrap a whole download.
+const MAX_WRAPPERS: usize = 8;
+/// The largest download that is opened from inside another zip or a folder.
+const MAX_WRAPPED_ZIP: ByteSize = ByteSize::mib(1024);
+
+/// What intake needs to know in order to tell students, problems and sources apart.
+pub(super) struct Clues<'a> {
+    /// The language of a file of this name, if it is a source.
+    pub language: &'a dyn Fn(&str) -> Option<String>,
+    pub problems: Vec<&'a str>,
+    /// The teacher's word, instead of detection.
+    pub layout: Option<Layout>,
+    /// Where the marks go, which may be among the submissions.
+    pub out: &'a Path,
+}
+
+impl Clues<'_> {
+    fn is_problem(&self, name: &str) -> bool {
+        self.problems.iter().any(|problem| problem.eq_ignore_ascii_case(name))
+    }
+}
+
+/// Everything that a class handed in.
+#[derive(Debug)]
+pub(super) struct Intake {
+    pub layout: Layout,
+    pub hand_ins: Vec<HandIn>,
+    /// Repairs that concern no one student.
+    pub repairs: Vec<String>,
+    /// Folders, sources and archives that are named after no student.
+    pub strays: BTreeSet<String>,
+}
+
+/// What one student handed in.
+#[derive(Clone, Debug, Default)]
+pub(super) struct HandIn {
+    pub id: String,
+    pub name: String,
+    pub late: bool,
+    /// Sources and headers. A path runs through the zips that held it: `work.zip/main.c`.
+    pub files: Vec<HandedFile>,
+    /// Files that are neither sources nor litter.
+    pub skipped: Vec<String>,
+    /// Archives of kinds that cannot be opened, and may hold work.
+    pub unopened: Vec<String>,
+    /// Why a source or a zip could not be read.
+    pub obstacles: Vec<String>,
+    pub repairs: Vec<String>,
+}
+
+/// A source or a header, decoded.
+#[derive(Clone, Debug)]
+pub(super) struct HandedFile {
+    pub file: SourceFile,
+    /// `None` for a header.
+    pub language: Option<String>,
+    /// Later uploads have higher numbers, where the course system says.
+    pub upload: u64,
+    pub saved: Option<Minute>,
+}
+
+/// One student's items, not yet read.
+#[derive(Default)]
+struct Bundle {
+    id: String,
+    name: String,
+    uploads: Vec<Upload>,
+    repairs: Vec<String>,
+}
+
+struct Upload {
+    /// With its path from the student's own top folder.
+    item: Item,
+    label: Label,
+    /// The name at the top of the download that it is, or lies in.
+    stored_as: String,
+}
+
+/// Reads a zip or a folder of submissions.
+pub(super) fn read(path: &Path, clues: &Clues<'_>) -> Result<Intake> {
+    let (tree, items) = Tree::open(path, clues.out)?;
+    let mut download = Download { tree, items, repairs: BTreeSet::new(), strays: BTreeSet::new() };
+    download.step_inside(clues);
+    let layout = clues.layout.unwrap_or_else(|| detect(&download.items));
+    let mut bundles = download.bundles(layout, clues);
+    if bundles.is_empty() {
+        return Err(Error::usage(format!("no submissions were found in it, as {layout}"))
+            .in_file(path)
+            .fix("name the course's zip, or a folder with a file or a folder per student"));
+    }
+    if layout == Layout::Blackboard {
+        blackboard::settle(&mut download.tree, &mut bundles);
+    }
+    let gather = |bundle| gather::gather(&mut download.tree, bundle, clues);
+    let hand_ins = bundles.into_iter().map(gather).collect();
+    let repairs = download.repairs.into_iter().collect();
+    Ok(Intake { layout, hand_ins, repairs, strays: download.strays })
+}
+
+fn detect(items: &[Item]) -> Layout {
+    Layout::detect(&plain::top(items).into_keys().collect())
+}
+
+struct Download {
+    tree: Tree,
+    items: Vec<Item>,
+    repairs: BTreeSet<String>,
+    strays: BTreeSet<String>,
+}
+
+impl Download {
+    /// Steps into a lone folder or zip, as often as it takes to reach the students.
+    fn step_inside(&mut self, clues: &Clues<'_>) {
+        let mut wrappers = Vec::new();
+        let mut inner_tree = None;
+        let mut items = self.items.clone();
+        while wrappers.len() < MAX_WRAPPERS && detect(&items) == Layout::Plain {
+            let Some(wrapper) = lone_wrapper(&items, clues) else { return };
+            if let Some(zip) = items.iter().find(|i| i.path == wrapper && i.kind == Kind::File) {
+                let bytes =
+                    inner_tree.as_mut().unwrap_or(&mut self.tree).read(zip, MAX_WRAPPED_ZIP);
+                let opened = bytes.and_then(|bytes| Tree::of_zip(bytes, &wrapper, Bounds::WHOLE));
+                let Ok((tree, listed)) = opened else { return };
+                (inner_tree, items) = (Some(tree), listed);
+            } else {
+                items = below(&items, &wrapper);
+            }
+            // Zipping a folder wraps it. Elsewhere a folder of a few files is sooner one student's.
+            let is_expected = inner_tree.as_ref().unwrap_or(&self.tree).is_zip()
+                || wrapper.to_lowercase().contains("submission");
+            wrappers.push(wrapper);
+            if is_class(&items, is_expected, clues) {
+                self.repairs.insert(format!("looked inside `{}`", wrappers.join("/")));
+                self.items = items;
+                if let Some(tree) = inner_tree {
+                    self.tree = tree;
+                }
+                return;
+            }
+        }
+    }
+
+    /// Sorts the items by student, in the order of their ids.
+    fn bundles(&mut self, layout: Layout, clues: &Clues<'_>) -> Vec<Bundle> {
+        let mut items = std::mem::take(&mut self.items);
+        items.sort_by(|a, b| a.path.cmp(&b.path));
+        let top = plain::top(&items);
+        let shelves: Vec<_> = if layout == Layout::Plain && plain::is_by_problem(&top, clues) {
+            top.keys().map(|&problem| (problem, below(&items, problem))).collect()
+        } else {
+            vec![("", items.clone())]
+        };
+        let mut bundles = BTreeMap::<String, Bundle>::new();
+        for (shelf, items) in shelves {
+            for upload in self.uploads(shelf, &items, layout, clues) {
+                let Label { id, name, .. } = upload.label.clone();
+                let new = || Bundle { id: id.clone(), name, ..Bundle::default() };
+                // A name that is typed once for each problem is not always typed alike.
+                let is_retyped = layout == Layout::Plain
+                    && clues.problems.len() > 1
+                    && !(shelf.is_empty() && upload.label.file.is_empty());
+                let key = if is_retyped { id.to_lowercase() } else { id.clone() };
+                let bundle = bundles.entry(key).or_insert_with(new);
+                if bundle.id != id {
+                    bundle.repairs.push(format!("took `{id}` for `{}`", bundle.id));
+                }
+                bundle.uploads.push(upload);
+            }
+        }
+        bundles.into_values().collect()
+    }
+
+    /// The items that are some student's, with paths that start at `shelf`.
+    fn uploads(
+        &mut self,
+        shelf: &str,
+        items: &[Item],
+        layout: Layout,
+        clues: &Clues<'_>,
+    ) -> Vec<Upload> {
+        let plain_labels =
+            (layout == Layout::Plain).then(|| plain::labels(&plain::top(items), clues));
+        let mut uploads = Vec::new();
+        for item in items {
+            let (top, rest) = item.split();
+            let label = match &plain_labels {
+                Some(labels) => labels.get(top).cloned(),
+                None => layout.label(top).filter(|_| !top.starts_with("._")),
+            };
+            if let Some(label) = label {
+                let parts = [shelf, &label.file, rest].into_iter().filter(|part| !part.is_empty());
+                let item = item.moved_to(parts.collect::<Vec<_>>().join("/"));
+                uploads.push(Upload { item, label, stored_as: top.to_owned() });
+            } else if files::is_litter(top) {
+                self.repairs.insert(format!("skipped `{top}`, which a tool left behind"));
+            } else {
+                self.repairs.insert(format!("skipped `{top}`, which is named after no student"));
+                if item.is_in_folder() || plain::is_work(top, clues) {
+                    self.strays.insert(top.to_owned());
+                }
+            }
+        }
+        uploads
+    }
+}
+
+/// The only folder or zip at the top, if nothing beside it could be a student's.
+fn lone_wrapper(items: &[Item], clues: &Clues<'_>) -> Option<String> {
+    let top = plain::top(items);
+    let work = top.iter().filter(|&(name, &is_folder)| is_folder || plain::is_work(name, clues));
+    let (&name, &is_folder) = names::only(work)?;
+    (is_folder || names::has_extension(name, &["zip"])).then(|| name.to_owned())
+}
+
+/// Whether what a wrapper holds is several students' work.
+fn is_class(items: &[Item], is_expected: bool, clues: &Clues<'_>) -> bool {
+    const FEW_FILES: usize = 3;
+    let top = plain::top(items);
+    let sources = top.keys().filter(|name| plain::is_work(name, clues)).count();
+    let is_plausible =
+        is_expected || sources > FEW_FILES || top.values().any(|&is_folder| is_folder);
+    let holds = |folder: &&str| plain::looks_like_class(&plain::top(&below(items, folder)), clues);
+    detect(items) != Layout::Plain
+        || (is_plausible && plain::looks_like_class(&top, clues))
+        || (plain::is_by_problem(&top, clues) && top.keys().any(holds))
+}
+
+/// The items in `folder`, by their paths from there.
+fn below(items: &[Item], folder: &str) -> Vec<Item> {
+    let moved = |item: &Item| {
+        let (top, rest) = item.split();
+        (top == folder && !rest.is_empty()).then(|| item.moved_to(rest))
+    };
+    items.iter().filter_map(moved).collect()
+}
+
+/// Reads each line as the name of a submission, and gives the file names that would be made of it.
+#[cfg(fuzzing)]
+pub(crate) fn slugs_of_names(lines: &str) -> Vec<String> {
+    use super::names::{find_word, slug, split_copy_number, split_extension};
+    let names = lines.lines().collect();
+    let layout = Layout::detect(&names);
+    let mut slugs = Vec::new();
+    for name in names {
+        let label = layout.label(name).unwrap_or_default();
+        let stem = split_extension(name).0;
+        let original = split_copy_number(stem).map_or(stem, |(original, _)| original);
+        let found = find_word(name, &label.id).map_or("", |range| &name[range]);
+        slugs.extend([&*label.id, &label.name, &label.file, original, found].map(slug));
+    }
+    slugs
+}

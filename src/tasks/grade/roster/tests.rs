@@ -1,0 +1,185 @@
+//! Rosters as course systems export them, and as spreadsheets save them again.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::base::Score;
+use crate::tasks::grade::intake::Layout;
+
+const WORKSHEET: &str = "\
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Last modified (grade)
+Participant 7,张三,zs@example.org,Submitted,,20.00,-
+Participant 8,Li Wei,lw@example.org,No submission,,20.00,-
+";
+const GRADEBOOK: &str = "\
+Student,ID,SIS User ID,Section,Quiz (31),Sums (32),Current Score
+,,,,Manual Posting,,
+    Points Possible,,,,5.00,50.00,(read only)
+\"Wei, Li\",7,s1,A,4.00,,80
+\"Roe, Jo\",8,s2,A,,EX,0
+";
+
+fn parse(bytes: impl Into<Vec<u8>>) -> Result<Roster> {
+    Roster::parse(bytes.into(), Assignment { column: None, words: &["sums"] })
+}
+
+fn refusal(text: &str) -> String {
+    parse(text).unwrap_err().to_string()
+}
+
+/// The roster, with 62.5 for the student whose id is 7 and 100 for any other.
+fn filled(roster: &Roster) -> Vec<u8> {
+    let score = |id: &str| Score::new(if id == "7" { 62.5 } else { 100.0 });
+    roster.filled(&roster.members.iter().map(|m| (m.line, score(&m.id))).collect()).unwrap()
+}
+
+fn filled_text(text: &str) -> String {
+    String::from_utf8(filled(&parse(text).unwrap())).unwrap()
+}
+
+#[test]
+fn a_worksheet_comes_back_in_its_own_dialect() {
+    let done = WORKSHEET.replace("Submitted,", "Submitted,12.50").replace("sion,", "sion,20.00");
+    let dialects: [fn(&str) -> Vec<u8>; 7] = [
+        |text| text.into(),
+        |text| text.replace(',', "\t").into(),
+        |text| text.replace(',', ";").into(),
+        |text| text.replace(',', ";").replace(".00", ",00").replace(".50", ",50").into(),
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| encoding_rs::GBK.encode(text).0.into(),
+    ];
+    for save in dialects {
+        let roster = parse(save(WORKSHEET)).unwrap();
+        assert_eq!((&*roster.members[0].id, &*roster.members[0].name), ("7", "张三"));
+        assert_eq!(filled(&roster), save(&done));
+    }
+}
+
+#[test]
+fn letters_beyond_gbk_survive_in_a_chinese_roster() {
+    let save = |text: &str| encoding_rs::GB18030.encode(text).0.into_owned();
+    let roster = "学号,姓名,成绩\n7,张三丰,\n8,欧阳修,\n9,诸葛亮 Núñez,\n";
+    let done = roster.replacen(",\n", ",62.50\n", 1).replace(",\n", ",100.00\n");
+    assert_eq!(filled(&parse(save(roster)).unwrap()), save(&done));
+}
+
+#[test]
+fn a_roster_that_agrees_on_only_ids_or_only_names_is_doubted() {
+    let doubt = |id: &str, name: &str| {
+        let hand_in = HandIn { id: id.into(), name: name.into(), ..HandIn::default() };
+        parse(WORKSHEET).unwrap().doubt(&[hand_in], Layout::Moodle)
+    };
+    assert_eq!((doubt("8", "Wei Li"), doubt("8", "Participant")), (None, None));
+    assert!(doubt("8", "Ann Lee").unwrap().contains("`Ann Lee` is `Li Wei` there"));
+    assert!(doubt("55", "Li Wei").unwrap().contains("none of its ids"));
+}
+
+#[test]
+fn marks_are_not_replaced_unawares_and_names_never() {
+    let read = |column| Roster::parse(GRADEBOOK.into(), Assignment { column, words: &[] });
+    let quiz = read(Some("Quiz")).unwrap();
+    let warning = |score| quiz.overwriting(&[(4, Score::new(score)), (5, Score::FULL)].into());
+    assert_eq!(warning(80.0), None);
+    assert!(warning(50.0).unwrap().contains("replace 1 mark"));
+    assert!(read(Some("Student")).unwrap_err().to_string().contains("can take marks"));
+}
+
+#[test]
+fn titles_and_blank_rows_are_left_out_of_the_upload() {
+    let spaced = WORKSHEET.replace("-\n", "-\n\n,,,,,,\n");
+    let titled = format!("sep=,\nHomework 1; spring\n\nCourse,CS 101\n{spaced}");
+    assert_eq!(filled_text(&titled), filled_text(WORKSHEET));
+}
+
+#[test]
+fn a_worksheet_in_an_unknown_language_is_known_by_its_shape() {
+    let finnish = "Tunniste;Koko nimi;Tila;Arvosana;Maksimi\nOsallistuja 7;Aino A;x;;10,00\n";
+    assert!(filled_text(finnish).ends_with("Osallistuja 7;Aino A;x;6,25;10,00\n"));
+}
+
+#[test]
+fn a_gradebook_is_filled_on_its_scale_and_keeps_excuses() {
+    assert_eq!(filled_text(GRADEBOOK), GRADEBOOK.replace("4.00,,80", "4.00,31.25,80"));
+    let german = GRADEBOOK.replace("Points Possible", "Mögliche Punkte");
+    assert!(
+        filled_text(&german)
+            .contains("Punkte,,,,5.00,50.00,(read only)\n\"Wei, Li\",7,s1,A,4.00,31.25")
+    );
+    let assignment = Assignment { column: Some("quiz"), words: &[] };
+    let quiz = filled(&Roster::parse(GRADEBOOK.into(), assignment).unwrap());
+    assert!(String::from_utf8(quiz).unwrap().contains("7,s1,A,3.13,,80"));
+    let blackboard = "Last Name,First Name,Username,Sums [Total Pts: 10 Score] |55\nWei,Li,7,\n";
+    assert!(filled_text(blackboard).ends_with("Wei,Li,7,6.25\n"));
+}
+
+#[test]
+fn any_other_list_gains_a_score_column() {
+    assert_eq!(filled_text("学号,姓名\n7.0,张三\n"), "学号,姓名,Score\n7.0,张三,62.50\n");
+    assert_eq!(filled_text("Li Wei\n"), "Name,Score\nLi Wei,100.00\n");
+}
+
+#[test]
+fn what_cannot_be_read_for_certain_is_refused_with_its_cause() {
+    assert!(refusal(&GRADEBOOK.replace("Sums", "Essay")).contains("--grade-column"));
+    assert!(refusal(&WORKSHEET.replace("20.00", "1.000")).contains("line 2: the maximum grade"));
+    assert!(refusal("id,name\n\n1,A\n1,B\n").contains("lines 3 and 4 are both for `1`"));
+    assert!(refusal("id,name\n2.02E+11,A\n").contains("has lost digits"));
+    assert!(refusal("id,name\n1,\"A\n2,B\n").contains("line 2 opens a quote"));
+    assert!(refusal("1,A\n2,B\n").contains("add a first row"));
+    assert!(refusal("PK\x03\x04\0\0\x08rest").contains("save it as CSV"));
+    assert!(refusal("").contains("no students"));
+}
+
+/// The roster ids that each `id/name` is matched to.
+fn matched(roster: &str, layout: Layout, hand_ins: &[&str]) -> Vec<String> {
+    let members = parse(roster).unwrap().members;
+    let hand_in = |label: &&str| {
+        let (id, name) = label.split_once('/').unwrap_or((label, label));
+        HandIn { id: id.into(), name: name.into(), ..HandIn::default() }
+    };
+    let rows = match_up(&members, &Vec::from_iter(hand_ins.iter().map(hand_in)), layout);
+    let ids = |rows: Vec<usize>| Vec::from_iter(rows.iter().map(|&row| &*members[row].id));
+    rows.into_iter().map(|rows| ids(rows).join("+")).collect()
+}
+
+#[test]
+fn folders_are_matched_by_any_id_or_name_in_them() {
+    let roster = "id,name,email\n042,José Roe,jr@x.org\n2025,张三,z@x.org\n3,Li Wei,\n4,Li Wei,\n";
+    let labels = ["42", "jr", "Roe_Jose\u{301}", "hw1-2025张三", "Li Wei", "2025 José Roe", "hw3"];
+    assert_eq!(matched(roster, Layout::Plain, &labels), ["042", "042", "042", "2025", "", "", ""]);
+}
+
+#[test]
+fn what_all_labels_share_is_nobodys_and_a_longer_name_is_somebody_else() {
+    let roster = "id,name,username\n2025,Li Wei,lw\n7,Jo Roe,jroe\n8,Al Poe,ap\n";
+    let labels = ["lab-2025-Li Wei Ming", "lab-2025-jroe", "lab-2025-Poe_Al"];
+    assert_eq!(matched(roster, Layout::Plain, &labels), ["", "7", "8"]);
+}
+
+#[test]
+fn a_systems_ids_count_only_where_the_roster_shares_them() {
+    let roster = "id,name\n1,Li Wei\n2,Jo Roe\n3,Al Poe\n";
+    assert_eq!(matched(roster, Layout::Canvas, &["2/weili", "3/guest"]), ["1", ""]);
+    let namesake = ["1/Li Wei", "2/Participant", "9/Li Wei"];
+    assert_eq!(matched(roster, Layout::Moodle, &namesake), ["1", "2", ""]);
+}
+
+#[test]
+fn a_groups_work_goes_to_all_of_its_members() {
+    let roster = "id,name,group\n1,Li Wei,Red\n2,Jo Roe,Blue\n3,Al Poe,Red\n";
+    assert_eq!(matched(roster, Layout::Moodle, &["2/Red"]), ["1+3"]);
+}
+
+proptest! {
+    #![proptest_config(crate::base::testing::seeded())]
+
+    #[test]
+    fn any_text_is_filled_or_refused(
+        text in r#"(id|name|Grade|Identifier|Participant 7|A \(1\)|7|,|,|;|"|\n|\n){0,24}"#,
+    ) {
+        if let Ok(roster) = parse(text) {
+            prop_assert!(String::from_utf8(filled(&roster)).unwrap().lines().count() > 1);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Judging a candidate while keeping what it prints.
+
+use super::record::{Entry, Output, Snapshot};
+use crate::base::{CandidateResult, Error, Fault, Result, Source, Verdict};
+use crate::judge::{Judge, Options, Trial};
+use crate::problem::{Case, Problem};
+use crate::run::engine::{Build, Ending};
+
+/// Judges every case, each a step of the current stage. The snapshot means nothing after a
+/// [`judge_error`].
+pub(crate) fn take(
+    judge: &Judge,
+    source: &Source,
+    build: &Build,
+) -> Result<(CandidateResult, Snapshot)> {
+    let (engine, problem) = (judge.engine(), judge.problem());
+    let Build::Ready(program) = build else {
+        engine.events().advance(problem.cases.len());
+        return Ok((judge.candidate(source, &Options::default())?, Snapshot::CompileError));
+    };
+    let judged = engine.parallel(&problem.cases, |case| {
+        let trial = judge.trial(program, case)?;
+        let output = output(problem, case, &trial)?;
+        engine.events().advance(1);
+        Ok((Entry { case: case.name.clone(), verdict: trial.result.verdict, output }, trial.result))
+    });
+    let (entries, cases) = match judged {
+        Ok(judged) => judged.into_iter().unzip(),
+        Err(error) => return Ok((abandon(judge, source, error)?, Snapshot::Cases(Vec::new()))),
+    };
+    Ok((judge.conclude(source, cases), Snapshot::Cases(entries)))
+}
+
+/// Makes the harness's failure a judge error: a program that cannot start must not stop the others.
+pub(crate) fn abandon(judge: &Judge, source: &Source, error: Error) -> Result<CandidateResult> {
+    if error.fault() != Fault::Harness {
+        return Err(error);
+    }
+    let (verdict, message) = (Verdict::JudgeError, error.headline());
+    Ok(CandidateResult { verdict, message, score: None, ..judge.conclude(source, Vec::new()) })
+}
+
+/// What went wrong if the judge failed, even on a case after the one that decides the verdict.
+pub(crate) fn judge_error(result: &CandidateResult) -> Option<String> {
+    match result.cases.iter().find(|case| case.verdict == Verdict::JudgeError) {
+        Some(case) => Some(format!("judge error on {}: {}", case.name, case.message)),
+        None if result.verdict == Verdict::JudgeError => {
+            Some(format!("judge error: {}", result.message))
+        }
+        None => None,
+    }
+}
+
+fn output(problem: &Problem, case: &Case, Trial { result, run }: &Trial) -> Result<Output> {
+    use Verdict::*;
+    // A run may or may not be stopped before it ends by itself, once it is past a limit.
+    let is_within_limits =
+        !matches!(result.verdict, TimeLimitExceeded | MemoryLimitExceeded | OutputLimitExceeded);
+    let is_complete = is_within_limits && matches!(run.outcome.ending, Ending::Exited(_));
+    if !is_complete || problem.is_interactive() {
+        return Ok(Output::NotKept);
+    }
+    let answer = case.answer.read()?;
+    Ok(match run.files.iter().find(|file| Some(&file.path) == problem.output_file.as_ref()) {
+        Some(file) => Output::of(&file.bytes, &answer),
+        None => Output::of(&run.stdout.bytes(), &answer),
+    })
+}
