@@ -1,0 +1,1 @@
+//! Fitting a student's function or class to the teacher's driver or call.

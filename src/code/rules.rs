@@ -1,0 +1,1 @@
+//! Checking a program's source against a course's rules.

@@ -1,0 +1,1 @@
+//! Finding the size at which a program starts to fail.

@@ -1,0 +1,1 @@
+//! How much an experiment may do.

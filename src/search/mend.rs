@@ -1,0 +1,1 @@
+//! Searching for the smallest change that makes a program right.

@@ -1,0 +1,1 @@
+//! A program, or a rewritten copy of one, built on demand.
