@@ -8,6 +8,7 @@ mod course;
 mod layouts;
 mod outputs;
 mod regrading;
+#[path = "../support/webdriver.rs"]
 mod webdriver;
 
 use serde_json::Value;

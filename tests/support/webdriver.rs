@@ -1,5 +1,7 @@
 //! Just enough WebDriver to use a local page in headless Chromium.
 
+#![allow(dead_code, reason = "each test crate uses its own part of this module")]
+
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
