@@ -16,7 +16,7 @@ pub enum Fault {
     Problem,
     /// kibitzer or the machine failed.
     Harness,
-    /// The user pressed Ctrl-C.
+    /// The user pressed Ctrl-C, or the work was cancelled or reached its deadline.
     Interrupted,
 }
 
@@ -51,6 +51,7 @@ pub struct Error(Box<Report>);
 #[derive(Clone, Debug)]
 struct Report {
     fault: Fault,
+    is_out_of_time: bool,
     cause: String,
     file: Option<PathBuf>,
     position: Option<Position>,
@@ -62,6 +63,7 @@ impl Error {
     fn new(fault: Fault, cause: impl fmt::Display) -> Self {
         Self(Box::new(Report {
             fault,
+            is_out_of_time: false,
             cause: cause.to_string(),
             file: None,
             position: None,
@@ -84,6 +86,13 @@ impl Error {
 
     pub(crate) fn interrupted() -> Self {
         Self::new(Fault::Interrupted, "interrupted")
+    }
+
+    /// A deadline has passed. It stops work as an interrupt does, up to whoever set the deadline.
+    pub(crate) fn out_of_time() -> Self {
+        let mut error = Self::new(Fault::Interrupted, "the time allowed has run out");
+        error.0.is_out_of_time = true;
+        error
     }
 
     pub(crate) fn in_file(mut self, file: impl AsRef<Path>) -> Self {
@@ -127,6 +136,10 @@ impl Error {
 
     pub(crate) fn is_interrupt(&self) -> bool {
         self.0.fault == Fault::Interrupted
+    }
+
+    pub(crate) fn is_out_of_time(&self) -> bool {
+        self.0.is_out_of_time
     }
 
     /// The file, the position and the cause, on one line.

@@ -1,6 +1,8 @@
 //! What every other layer shares: its types, files, text and the cache.
 
+mod build;
 pub(crate) mod cache;
+mod cancel;
 mod comparison;
 mod digest;
 mod error;
@@ -16,6 +18,8 @@ pub(crate) mod text;
 mod units;
 mod verdict;
 
+pub(crate) use build::*;
+pub(crate) use cancel::*;
 pub(crate) use comparison::*;
 pub(crate) use digest::*;
 pub use error::{Error, Fault, Result};
@@ -24,8 +28,8 @@ pub(crate) use event::*;
 pub(crate) use finding::*;
 pub use limits::Isolation;
 pub(crate) use limits::*;
-pub use result::{CandidateResult, CaseResult};
 pub(crate) use result::*;
+pub use result::{CandidateResult, CaseResult};
 pub(crate) use source::*;
 pub(crate) use units::*;
 pub use verdict::Verdict;

@@ -2,7 +2,6 @@
 
 mod build;
 mod compile;
-mod interrupt;
 mod precompile;
 mod program;
 mod run;
@@ -12,8 +11,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+pub(crate) use crate::base::{catch_interrupts, check_interrupt};
 pub(crate) use build::{Build, CompileFailure};
-pub(crate) use interrupt::{catch_interrupts, check_interrupt};
 pub(crate) use program::Program;
 pub(crate) use run::{Invocation, Pipes, Run, Turn};
 
