@@ -1,18 +1,14 @@
 //! Reading a failure: what a crash report says in plain words, and which well-known slip a
 //! failure bears out. Everything here works on text alone; nothing is built or run.
 
-mod code;
 mod crash;
 mod hints;
 
-pub(crate) use code::Code;
 pub(crate) use crash::{Cause, Crash, Overrun, crash, has_dead_thread};
 pub(crate) use hints::{Slip, Symptoms, first_error, hints, slips};
 
 use crate::base::{Source, SourceFile, SourceLine, text};
-
-/// The most of a source line that is kept, in columns.
-const LINE_WIDTH: usize = 400;
+use crate::code::lexical::{Code, quote};
 
 /// The candidate's file that a tool calls `path`, perhaps with the build folder in front.
 pub(crate) fn own_file<'a>(source: &'a Source, path: &str) -> Option<&'a SourceFile> {
@@ -38,17 +34,6 @@ fn language_of(file: &SourceFile) -> Option<&'static str> {
         "java" => Some("java"),
         _ => None,
     }
-}
-
-/// Line `line` of `file`, counted from 1, made safe to show.
-pub(crate) fn quote(file: &SourceFile, line: usize) -> Option<SourceLine> {
-    let whole = file.text();
-    let text = whole.lines().nth(line.checked_sub(1)?)?.trim_matches([' ', '\t']);
-    Some(SourceLine {
-        file: file.path.clone(),
-        line,
-        text: text::clip(text.replace('\t', " "), LINE_WIDTH),
-    })
 }
 
 /// `line 36`, with the file's name if the program has several.

@@ -107,6 +107,7 @@ impl Exhibit {
             expected: (!is_dialogue).then(|| shown.expected.clone()),
             actual: (printed && !is_dialogue).then(|| shown.stdout.clone()),
             transcript: shown.transcript.clone(),
+            inferred: false,
         })
     }
 }

@@ -11,7 +11,7 @@ use super::finding::{Effort, Explanation, Finding};
 use super::subject::{Lens, Subject};
 use super::{Explainer, Secrecy};
 use crate::base::{Digest, Events, FindingKind, Result, Source};
-use crate::code::symptoms;
+use crate::code::lexical;
 use crate::problem::Case;
 use crate::search::inputs::{Budget, Order};
 
@@ -203,7 +203,7 @@ impl<'a> Inquiry<'a> {
         let mut finding = finding.clone();
         // The line is quoted as it was written, not as it may have been mended.
         finding.place = (finding.place)
-            .and_then(|place| symptoms::quote(self.source.file(&place.file)?, place.line));
+            .and_then(|place| lexical::quote(self.source.file(&place.file)?, place.line));
         finding.example = Some(exhibit.example(&self.subject)?);
         if self.explainer.options.secrecy == Secrecy::Keep && self.is_secret(exhibit)? {
             finding.withhold(conclusion.summary.as_deref());

@@ -61,7 +61,26 @@ pub(crate) struct Explainer<'a> {
     options: Options,
 }
 
+impl Explainer<'_> {
+    /// Lends `work` an explainer for the judge's problem. What it learns of the problem is shared
+    /// by all the programs that `work` has explained.
+    pub fn with<T>(
+        judge: &Judge<'_>,
+        options: Options,
+        work: impl for<'a> FnOnce(&'a Explainer<'a>) -> Result<T>,
+    ) -> Result<T> {
+        let (engine, problem) = (judge.engine(), judge.problem());
+        let jury = Jury::for_search(engine, problem);
+        work(&Explainer::new(engine, problem, &jury, options)?)
+    }
+}
+
 impl<'a> Explainer<'a> {
+    /// Like [`Self::explain`], but from the cache if this program was explained before.
+    pub fn findings(&'a self, source: &Source) -> Result<Vec<Finding>> {
+        Ok(self.explain(source, &Events::default())?.findings)
+    }
+
     pub fn new(
         engine: &'a Engine,
         problem: &'a Problem,

@@ -9,8 +9,8 @@ use super::shape::Shape;
 use crate::base::{
     ByteSize, Error, FindingKind, Limits, Result, Source, SourceFile, SourceLine, TimeSpan, Verdict,
 };
-use crate::code::symptoms;
 use crate::code::syntax::Tree;
+use crate::code::{lexical, symptoms};
 use crate::judge::Trial;
 use crate::problem::{Case, Checking};
 use crate::run::engine::{Build, BuildMode, Program};
@@ -113,7 +113,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn place(&self, tree: &Tree, line: usize) -> Option<SourceLine> {
-        symptoms::quote(self.source.file(tree.path())?, line)
+        lexical::quote(self.source.file(tree.path())?, line)
     }
 
     /// The problem's limits for this language.

@@ -69,6 +69,7 @@ pub(crate) fn hints(source: &Source, symptoms: &Symptoms) -> Vec<Hint> {
         kind,
         place,
         message: format!("{what} {fix}"),
+        case: None,
     };
     slips(source, symptoms).into_iter().map(hint).collect()
 }

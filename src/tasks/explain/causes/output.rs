@@ -2,7 +2,7 @@
 
 use super::Conclusion;
 use crate::base::{FindingKind, SourceLine};
-use crate::code::symptoms::Code;
+use crate::code::lexical::Code;
 use crate::tasks::explain::Finding;
 use crate::tasks::explain::exhibit::Exhibit;
 use crate::tasks::explain::failure::Failure;
