@@ -1,8 +1,8 @@
 //! Who decides whether an output is right.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::ProgramFile;
+use super::{Award, ProgramFile};
 use crate::base::{Comparison, Limits, TimeSpan};
 
 /// How a candidate's output is judged.
@@ -57,8 +57,17 @@ impl Checker {
     }
 }
 
+/// A Kattis static validator's test of a candidate's source. A group counts it like a case.
+#[derive(Clone, Debug)]
+pub(crate) struct StaticCheck {
+    /// What its group and its result call it.
+    pub name: String,
+    pub checker: Checker,
+    pub award: Award,
+}
+
 /// How a problem's program takes its files and reports its decision.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Convention {
     /// Exit status 42 accepts and 43 rejects.

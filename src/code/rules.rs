@@ -1,1 +1,0 @@
-//! Checking a program's source against a course's rules.
