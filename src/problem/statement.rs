@@ -1,0 +1,1 @@
+//! A statement as Markdown, whatever it was written in.
