@@ -12,6 +12,7 @@ mod finding;
 mod limits;
 mod result;
 mod source;
+pub(crate) mod table;
 #[cfg(test)]
 pub(crate) mod testing;
 pub(crate) mod text;

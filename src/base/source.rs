@@ -1,28 +1,36 @@
 //! A program before it is built.
 
 use std::borrow::Cow;
+use std::ops::Not;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use super::Digest;
 
 /// The files of one program, or one ready executable.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Source {
     /// What reports call it. It has no bearing on the build.
     pub name: String,
     pub files: Vec<SourceFile>,
     /// A language's id, where the extensions should not decide.
     pub language: Option<String>,
-    /// The file or class to start from, where it should not be guessed.
+    /// The path of the file to start from, if there are several. A package may name a class.
     pub entry: Option<String>,
 }
 
 /// One file of a program. Text has been decoded to UTF-8 with LF line ends.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "StoredFile", try_from = "StoredFile")]
 pub(crate) struct SourceFile {
     /// Relative, with `/` between folders.
     pub path: String,
     pub bytes: Arc<[u8]>,
+    /// Whether it was saved with CRLF line ends. A patch for its author has to have them too.
+    pub crlf: bool,
+    /// Whether it was saved with a byte order mark.
+    pub bom: bool,
 }
 
 impl Source {
@@ -57,7 +65,7 @@ impl Source {
 
 impl SourceFile {
     pub fn new(path: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
-        Self { path: path.into(), bytes: bytes.as_ref().into() }
+        Self { path: path.into(), bytes: bytes.as_ref().into(), crlf: false, bom: false }
     }
 
     pub fn text(&self) -> Cow<'_, str> {
@@ -72,5 +80,65 @@ impl SourceFile {
     /// As written, without the dot; empty if there is none.
     pub fn extension(&self) -> &str {
         self.file_name().rsplit_once('.').map_or("", |(_, extension)| extension)
+    }
+}
+
+/// A file as JSON holds it.
+#[derive(Serialize, Deserialize)]
+struct StoredFile {
+    path: String,
+    #[serde(flatten)]
+    content: Content,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    crlf: bool,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    bom: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Content {
+    Text(String),
+    Bytes(Vec<u8>),
+}
+
+impl From<SourceFile> for StoredFile {
+    fn from(file: SourceFile) -> Self {
+        let text = String::from_utf8(file.bytes.to_vec());
+        let content = text.map_or_else(|error| Content::Bytes(error.into_bytes()), Content::Text);
+        Self { path: file.path, content, crlf: file.crlf, bom: file.bom }
+    }
+}
+
+impl TryFrom<StoredFile> for SourceFile {
+    type Error = String;
+
+    /// The path will be written below a build's folder, and may have come from another machine.
+    fn try_from(StoredFile { path, content, crlf, bom }: StoredFile) -> Result<Self, String> {
+        if path.contains('\0') || path.split('/').any(|part| matches!(part, "" | "." | "..")) {
+            return Err(format!("{path:?} is not a plain relative path"));
+        }
+        let bytes = match content {
+            Content::Text(text) => text.into_bytes().into(),
+            Content::Bytes(bytes) => bytes.into(),
+        };
+        Ok(Self { path, bytes, crlf, bom })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_source_survives_json_unless_a_path_leaves_its_folder() {
+        let again = |path: &str| {
+            let files = vec![SourceFile::new(path, "é\n"), SourceFile::new("b", b"\0\xff")];
+            let source = Source { entry: Some(path.into()), ..Source::new("name", files) };
+            let read = serde_json::from_value::<Source>(serde_json::json!(source));
+            read.map(|read| assert_eq!(read, source))
+        };
+        assert!(again("src/a.c").is_ok());
+        assert!(["../a.c", "/a.c", ""].into_iter().all(|path| again(path).is_err()));
     }
 }

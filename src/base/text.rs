@@ -183,6 +183,32 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
+/// The item, if there is exactly one.
+pub(crate) fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
+    let mut items = items.into_iter();
+    items.next().filter(|_| items.next().is_none())
+}
+
+/// `a`, `b`, `c` and 4 more.
+pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const SHOWN: usize = 8;
+    let mut names = names.into_iter();
+    let shown = names.by_ref().take(SHOWN).map(|name| format!("`{}`", name.as_ref()));
+    let list = shown.collect::<Vec<_>>().join(", ");
+    match names.count() {
+        0 => list,
+        more => format!("{list} and {more} more"),
+    }
+}
+
+/// A regular expression that is compiled when it is first used.
+macro_rules! pattern {
+    ($text:expr) => {
+        std::sync::LazyLock::new(|| regex::Regex::new($text).expect("the pattern is valid"))
+    };
+}
+pub(crate) use pattern;
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -10,7 +10,8 @@ use serde::Serialize;
 use super::Status;
 use super::options::Shared;
 use crate::base::cache::Cache;
-use crate::base::{Error, Events, IoContext, Result, Source, files};
+use crate::base::{Error, Events, IoContext, Result, Source};
+use crate::code::programs::{Form, Reader};
 use crate::problem::Problem;
 use crate::problem::workspace::{self, Workspace};
 use crate::report::{self, Page, Progress};
@@ -82,25 +83,24 @@ impl Context {
         Ok(problem)
     }
 
-    /// Reads CANDIDATE arguments, each named as it was given. A folder stands for all below it.
+    /// Reads CANDIDATE arguments as whole programs.
     pub fn candidates(&self, paths: &[PathBuf]) -> Result<Vec<Source>> {
-        let engine = self.engine()?;
-        let read = |path: &Path| files::source::read(path, path.to_string_lossy());
+        self.candidates_as(&Form::Whole, paths)
+    }
+
+    /// Reads CANDIDATE arguments, each named as it was given. A folder stands for all below it.
+    pub fn candidates_as(&self, form: &Form, paths: &[PathBuf]) -> Result<Vec<Source>> {
+        let (engine, reader) = (self.engine()?, Reader::new(form));
         let mut sources = Vec::new();
         for path in paths {
             if !path.is_dir() {
-                sources.push(
-                    read(path)
-                        .and_then(|source| engine.require_program(&source).map(|()| source))?,
-                );
+                let source = reader.file(path)?;
+                engine.require_program(&source)?;
+                sources.push(source);
                 continue;
             }
             let before = sources.len();
-            for file in files::source::files_below(path)? {
-                sources.extend(
-                    Some(read(&file)?).filter(|source| engine.require_program(source).is_ok()),
-                );
-            }
+            sources.extend(reader.below(path, |file| engine.require_program(file).is_ok())?);
             if sources.len() == before {
                 return Err(Error::usage("there is no source file or executable in it")
                     .in_file(path)

@@ -12,6 +12,7 @@ use zip::read::ZipFileEntry;
 use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
+use super::paths;
 use crate::base::{ByteSize, Error, IoContext, Result, text};
 
 /// The longest path of an entry, or target of a link, in bytes.
@@ -94,7 +95,7 @@ impl<R: Read + Seek> Archive<R> {
         for index in 0..self.zip.len() {
             let stored = self.zip.by_index_data(index).map_err(|e| damaged(&self.name, e))?;
             let (name, name_encoding) = decode_name(&stored, legacy);
-            let path = enclosed("", &name).ok_or_else(|| self.escapes("path", &name))?;
+            let path = entry_path(&name).ok_or_else(|| self.escapes("path", &name))?;
             let size = ByteSize(stored.size());
             total = total + size;
             if !path.is_empty() {
@@ -197,7 +198,7 @@ pub(crate) fn unpack(zip: &Path, into: &Path) -> Result<()> {
 
 /// The path that the link at `link` names, or `None` if that lies above the top folder.
 pub(crate) fn follow(link: &str, target: &str) -> Option<String> {
-    enclosed(link.rsplit_once('/').map_or("", |(folder, _)| folder), target)
+    enclosed(paths::folder_of(link), target)
 }
 
 /// `path` from `folder`, without `.` and `..`; `None` if it is absolute or climbs too far.
@@ -208,15 +209,21 @@ fn enclosed(folder: &str, path: &str) -> Option<String> {
     if is_absolute || has_drive || path.contains('\0') || path.len() > MAX_PATH {
         return None;
     }
-    let mut parts = Vec::new();
-    for part in folder.split('/').chain(path.split(['/', '\\'])) {
-        match part {
-            "" | "." => {}
-            ".." => drop(parts.pop()?),
-            _ => parts.push(part),
-        }
+    paths::join(folder, &path.replace('\\', "/"))
+}
+
+/// Where an entry of this name belongs; `None` if that is outside the archive's folder.
+///
+/// Students choose the end of these names, so `..` never leads from one folder into another.
+fn entry_path(name: &str) -> Option<String> {
+    let climbs = name.split(['/', '\\']).any(|part| part == "..");
+    if !climbs || name.starts_with("..\\") {
+        return enclosed("", name);
     }
-    Some(parts.join("/"))
+    // Windows, where a backslash parts folders, writes no `..`. So here it is part of a name.
+    enclosed("", &name.replace('\\', "_"))?;
+    let parts = name.split('/').filter(|part| !matches!(*part, "" | "." | ".."));
+    Some(parts.collect::<Vec<_>>().join("/"))
 }
 
 /// The encoding of the names that are not UTF-8, judged together since each is short.
@@ -341,6 +348,14 @@ pub(crate) mod tests {
     }
 
     #[test]
+    fn no_name_leads_into_another_folder() {
+        for name in ["mal/..\\ann\\a.py", "mal/..\\..\\x", "mal_1_2_x\\..\\ann_3_4_a.py"] {
+            assert_eq!(name_read_from(name.as_bytes()), name);
+        }
+        assert_eq!(name_read_from(b"mal/../ann/a.py"), "mal/ann/a.py");
+    }
+
+    #[test]
     fn refuses_an_archive_past_its_bounds_without_unpacking_it() {
         let archive = Archive::new(Cursor::new(zip_of(&[("a", b"12"), ("b", b"34")])), "a.zip");
         let archive = archive.unwrap();
@@ -369,7 +384,7 @@ pub(crate) mod tests {
 
         #[test]
         fn an_enclosed_path_has_only_plain_parts(path in r"[a./\\:]{0,12}") {
-            if let Some(inside) = enclosed("", &path) {
+            if let Some(inside) = entry_path(&path) {
                 let plain = |part| matches!(part, std::path::Component::Normal(_));
                 prop_assert!(Path::new(&inside).components().all(plain));
             }

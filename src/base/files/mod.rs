@@ -1,7 +1,9 @@
 //! Reading and writing the user's files, with errors that name them.
 
 pub(crate) mod archive;
+pub(crate) mod paths;
 pub(crate) mod source;
+pub(crate) mod tree;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
+use memchr::memmem;
 use walkdir::WalkDir;
 
 use super::is_litter;
-use crate::base::{ByteSize, Error, IoContext, Result, Source, SourceFile, text};
+use crate::base::{ByteSize, Error, IoContext, Result, Source, SourceFile, check_interrupt, text};
 
 /// The most that one program's files may hold together.
 const MAX_PROGRAM: ByteSize = ByteSize::mib(128);
@@ -17,12 +19,20 @@ pub(crate) fn read(path: &Path, name: impl Into<String>) -> Result<Source> {
     Ok(Source::new(name, files))
 }
 
+/// One file, under its own name without its folders.
+pub(crate) fn read_file(path: &Path) -> Result<SourceFile> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    Ok(decoded(name, &super::read(path, MAX_PROGRAM)?))
+}
+
 /// A program's file from raw bytes: text is decoded, and anything else is kept as it is.
 pub(crate) fn decoded(path: impl Into<String>, bytes: &[u8]) -> SourceFile {
     if text::is_binary(bytes) {
         SourceFile::new(path, bytes)
     } else {
-        SourceFile::new(path, text::decode(bytes))
+        let crlf = [&b"\r\n"[..], b"\r\0\n"].iter().any(|end| memmem::find(bytes, end).is_some());
+        let bom = Encoding::for_bom(bytes).is_some();
+        SourceFile { crlf, bom, ..SourceFile::new(path, text::decode(bytes)) }
     }
 }
 
@@ -33,6 +43,7 @@ pub(crate) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let walk =
         WalkDir::new(folder).min_depth(1).sort_by(move |a, b| natord::compare(&name(a), &name(b)));
     for entry in walk.into_iter().filter_entry(|entry| !is_litter(&name(entry))) {
+        check_interrupt()?;
         let path = entry.reading(folder)?.into_path();
         if path.is_file() {
             found.push(path);

@@ -5,36 +5,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// A regular expression that is compiled when it is first used.
-macro_rules! pattern {
-    ($text:expr) => {
-        LazyLock::new(|| Regex::new($text).expect("the pattern is valid"))
-    };
-}
-pub(super) use pattern;
-
-/// The path without its folders.
-pub(super) fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// A name's stem, and its extension with the dot.
-pub(super) fn split_extension(name: &str) -> (&str, &str) {
-    let is_extension = |text: &str| {
-        text.len() <= 6 && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'+')
-    };
-    match name.rsplit_once('.') {
-        Some((stem, extension)) if !stem.is_empty() && is_extension(extension) => {
-            name.split_at(stem.len())
-        }
-        _ => (name, ""),
-    }
-}
-
-pub(super) fn has_extension(name: &str, extensions: &[&str]) -> bool {
-    let extension = split_extension(name).1.trim_start_matches('.');
-    extensions.iter().any(|known| known.eq_ignore_ascii_case(extension))
-}
+pub(super) use crate::base::files::paths::{file_name, has_extension, split_extension};
+pub(super) use crate::base::text::{listed, only, pattern};
 
 /// `main (2)` as `main` and 2: how browsers name a second download.
 pub(super) fn split_copy_number(stem: &str) -> Option<(&str, u32)> {
@@ -71,24 +43,6 @@ pub(super) fn slug(text: &str) -> String {
 /// `text` without its case, spaces and punctuation.
 pub(super) fn letters(text: &str) -> String {
     text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
-}
-
-/// The item, if there is exactly one.
-pub(super) fn only<T>(items: impl IntoIterator<Item = T>) -> Option<T> {
-    let mut items = items.into_iter();
-    items.next().filter(|_| items.next().is_none())
-}
-
-/// `a`, `b`, `c` and 4 more.
-pub(super) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    const SHOWN: usize = 8;
-    let mut names = names.into_iter();
-    let shown = names.by_ref().take(SHOWN).map(|name| format!("`{}`", name.as_ref()));
-    let list = shown.collect::<Vec<_>>().join(", ");
-    match names.count() {
-        0 => list,
-        more => format!("{list} and {more} more"),
-    }
 }
 
 #[cfg(test)]

@@ -56,7 +56,8 @@ fn seat(hand_ins: Vec<HandIn>, layout: Layout, members: &[Member]) -> Vec<Seat> 
     let seat = |(member, claims): (&Member, Vec<HandIn>)| {
         let mut hand_in = combined(claims);
         if let Some(own) = hand_in.as_mut().filter(|own| !member.is_exactly(own)) {
-            own.repairs
+            own.work
+                .repairs
                 .push(format!("matched `{}` to line {} of the roster", own.name, member.line));
         }
         let known = hand_in.as_ref().filter(|own| member.aliases.contains(&own.id));
@@ -78,17 +79,17 @@ fn combined(mut parts: Vec<HandIn>) -> Option<HandIn> {
     }
     let mut whole =
         HandIn { id: parts[0].id.clone(), name: parts[0].name.clone(), ..HandIn::default() };
-    whole.repairs.push(format!("put {} together", listed(parts.iter().map(|part| &part.id))));
+    whole.work.repairs.push(format!("put {} together", listed(parts.iter().map(|part| &part.id))));
     for mut part in parts {
-        for handed in &mut part.files {
+        for handed in &mut part.work.files {
             handed.file.path = format!("{}/{}", slug(&part.id), handed.file.path);
         }
         whole.late |= part.late;
-        whole.files.append(&mut part.files);
-        whole.skipped.append(&mut part.skipped);
-        whole.unopened.append(&mut part.unopened);
-        whole.obstacles.append(&mut part.obstacles);
-        whole.repairs.append(&mut part.repairs);
+        whole.work.files.append(&mut part.work.files);
+        whole.work.skipped.append(&mut part.work.skipped);
+        whole.work.unopened.append(&mut part.work.unopened);
+        whole.work.obstacles.append(&mut part.work.obstacles);
+        whole.work.repairs.append(&mut part.work.repairs);
     }
     Some(whole)
 }
@@ -146,9 +147,10 @@ impl Seat {
             None => (Standing::Judged, None),
         };
         if student.status.needs_teacher() {
-            student.unjudged_files = hand_in.files.into_iter().map(|handed| handed.file).collect();
+            student.unjudged_files =
+                hand_in.work.files.into_iter().map(|handed| handed.file).collect();
         }
-        (student.late, student.repairs) = (hand_in.late, hand_in.repairs);
+        (student.late, student.repairs) = (hand_in.late, hand_in.work.repairs);
         Ok(Enrolled { student, programs })
     }
 }
@@ -156,18 +158,18 @@ impl Seat {
 /// Why nothing of this hand-in can be judged, if that is so.
 fn stopped(hand_in: &HandIn, choices: &[Choice], targets: &[Target]) -> Option<(Standing, String)> {
     let unanswered = choices.iter().filter(|&choice| *choice == Choice::Nothing).count();
-    let headers = hand_in.files.iter().map(|handed| &handed.file.path);
-    let others: Vec<_> = hand_in.skipped.iter().chain(headers).collect();
-    let why = if !hand_in.obstacles.is_empty() {
-        hand_in.obstacles.join("; ")
-    } else if unanswered > 0 && !hand_in.unopened.is_empty() {
-        format!("only zips can be opened, not {}", listed(&hand_in.unopened))
+    let headers = hand_in.work.files.iter().map(|handed| &handed.file.path);
+    let others: Vec<_> = hand_in.work.skipped.iter().chain(headers).collect();
+    let why = if !hand_in.work.obstacles.is_empty() {
+        hand_in.work.obstacles.join("; ")
+    } else if unanswered > 0 && !hand_in.work.unopened.is_empty() {
+        format!("only zips can be opened, not {}", listed(&hand_in.work.unopened))
     } else if unanswered < choices.len() {
         let mut answers = targets.iter().zip(choices);
         answers.find_map(|(target, choice)| overlooked(hand_in, target, choice))?
     } else if !others.is_empty() {
         format!("there is no source in a known language, only {}", listed(others))
-    } else if !hand_in.repairs.is_empty() {
+    } else if !hand_in.work.repairs.is_empty() {
         "there is no source in what was handed in".to_owned()
     } else {
         return Some((Standing::Missing, "nothing was handed in".to_owned()));
@@ -186,7 +188,8 @@ fn overlooked(hand_in: &HandIn, target: &Target, choice: &Choice) -> Option<Stri
         }
         Choice::Ambiguous(_) => false,
     };
-    let path = hand_in.skipped.iter().filter(is_likelier).find(|it| target.is_answered_in(it))?;
+    let path =
+        hand_in.work.skipped.iter().filter(is_likelier).find(|it| target.is_answered_in(it))?;
     Some(format!("`{path}` seems to be for {}, but is no source in a known language", target.name))
 }
 

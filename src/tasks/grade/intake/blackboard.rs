@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::tree::Tree;
 use super::{Bundle, Upload};
+use crate::base::files::tree::Tree;
 use crate::base::{ByteSize, text};
 
 const MAX_RECEIPT: ByteSize = ByteSize::mib(1);

@@ -1,22 +1,21 @@
 //! Taking submissions in: from a course's download to each student's sources.
 
 mod blackboard;
-mod gather;
 mod layout;
 mod plain;
 #[cfg(test)]
 mod tests;
-mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use self::layout::Label;
 pub(crate) use self::layout::Layout;
-use self::tree::{Item, Tree};
 use super::names;
-use crate::base::files::archive::{Bounds, Kind, Minute};
-use crate::base::{ByteSize, Error, Result, SourceFile, files};
+use crate::base::files::archive::{Bounds, Kind};
+use crate::base::files::tree::{Item, Tree};
+use crate::base::{ByteSize, Error, Result, files};
+use crate::code::programs::{Sieve, Wanted, Work};
 
 /// How many folders and zips may wrap a whole download.
 const MAX_WRAPPERS: usize = 8;
@@ -57,26 +56,7 @@ pub(super) struct HandIn {
     pub id: String,
     pub name: String,
     pub late: bool,
-    /// Sources and headers. A path runs through the zips that held it: `work.zip/main.c`.
-    pub files: Vec<HandedFile>,
-    /// Files that are neither sources nor litter.
-    pub skipped: Vec<String>,
-    /// Archives of kinds that cannot be opened, and may hold work.
-    pub unopened: Vec<String>,
-    /// Why a source or a zip could not be read.
-    pub obstacles: Vec<String>,
-    pub repairs: Vec<String>,
-}
-
-/// A source or a header, decoded.
-#[derive(Clone, Debug)]
-pub(super) struct HandedFile {
-    pub file: SourceFile,
-    /// `None` for a header.
-    pub language: Option<String>,
-    /// Later uploads have higher numbers, where the course system says.
-    pub upload: u64,
-    pub saved: Option<Minute>,
+    pub work: Work,
 }
 
 /// One student's items, not yet read.
@@ -111,10 +91,23 @@ pub(super) fn read(path: &Path, clues: &Clues<'_>) -> Result<Intake> {
     if layout == Layout::Blackboard {
         blackboard::settle(&mut download.tree, &mut bundles);
     }
-    let gather = |bundle| gather::gather(&mut download.tree, bundle, clues);
-    let hand_ins = bundles.into_iter().map(gather).collect();
+    let is_source = |name: &str| (clues.language)(name).is_some();
+    let wanted = Wanted { is_source: &is_source, has_makefiles: false };
+    let gather = |bundle| gather(&mut download.tree, bundle, wanted);
+    let hand_ins = bundles.into_iter().map(gather).collect::<Result<_>>()?;
     let repairs = download.repairs.into_iter().collect();
     Ok(Intake { layout, hand_ins, repairs, strays: download.strays })
+}
+
+fn gather(tree: &mut Tree, bundle: Bundle, wanted: Wanted<'_>) -> Result<HandIn> {
+    let mut sieve = Sieve::new(wanted);
+    for Upload { item, label, .. } in &bundle.uploads {
+        sieve.add(tree, item, label.upload)?;
+    }
+    let mut work = sieve.finish();
+    work.repairs.splice(..0, bundle.repairs);
+    let late = bundle.uploads.iter().any(|upload| upload.label.late);
+    Ok(HandIn { id: bundle.id, name: bundle.name, late, work })
 }
 
 fn detect(items: &[Item]) -> Layout {

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use super::Clues;
 use super::layout::Label;
-use super::tree::Item;
-use super::{Clues, gather};
 use crate::base::files;
+use crate::base::files::tree::Item;
+use crate::code::programs::{Wanted, is_archive};
 use crate::tasks::grade::names::{self, has_extension, split_extension};
 
 /// What a student may hand in by mistake, instead of a program.
@@ -70,7 +71,9 @@ pub(super) fn labels(top: &Top<'_>, clues: &Clues<'_>) -> HashMap<String, Label>
 }
 
 pub(super) fn is_work(name: &str, clues: &Clues<'_>) -> bool {
-    gather::is_archive(name) || (clues.language)(gather::without_txt(name, clues)).is_some()
+    let is_source = |name: &str| (clues.language)(name).is_some();
+    is_archive(name)
+        || is_source(Wanted { is_source: &is_source, has_makefiles: false }.without_txt(name))
 }
 
 /// `alice (1).cpp.txt` and `alice.tar.gz` as `alice`.

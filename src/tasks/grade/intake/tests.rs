@@ -23,8 +23,9 @@ fn read_zip(entries: &[(&str, &[u8])]) -> Result<Intake> {
 /// `id: files and obstacles` for each student.
 fn summary(intake: &Intake) -> Vec<String> {
     let line = |hand_in: &HandIn| {
-        let files = hand_in.files.iter().map(|handed| handed.file.path.as_str());
-        let parts: Vec<_> = files.chain(hand_in.obstacles.iter().map(String::as_str)).collect();
+        let files = hand_in.work.files.iter().map(|handed| handed.file.path.as_str());
+        let parts: Vec<_> =
+            files.chain(hand_in.work.obstacles.iter().map(String::as_str)).collect();
         format!("{}: {}", hand_in.id, parts.join(", "))
     };
     intake.hand_ins.iter().map(line).collect()
@@ -113,7 +114,7 @@ fn a_folder_is_read_without_following_links_or_entering_the_marks() {
         summary(&intake),
         ["ann: a.c", "bob: .: it is a link that leaves the folder", "cat: "]
     );
-    assert_eq!(intake.hand_ins[0].repairs.len(), 2);
+    assert_eq!(intake.hand_ins[0].work.repairs.len(), 2);
 }
 
 #[test]

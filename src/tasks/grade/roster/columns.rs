@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::sheet::{Row, number};
+use crate::base::table::{Row, number};
 use crate::tasks::grade::names::{letters, pattern};
 
 /// Headers, as [`letters`] leaves them. Of several id columns, the earliest here is the id.

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::columns::{self, Columns};
-use super::sheet::{Row, Sheet, number};
 use super::{Assignment, Member, Roster};
+use crate::base::table::{Row, Table, number};
 use crate::base::{Error, Result, Score};
 use crate::tasks::grade::names::{find_word, letters, listed, only};
 
@@ -33,7 +33,7 @@ pub(super) struct GradeColumn {
 
 impl GradeColumn {
     pub fn find(
-        sheet: &Sheet,
+        sheet: &Table,
         columns: &Columns,
         members: &[Member],
         assignment: Assignment<'_>,
@@ -169,9 +169,9 @@ fn read_maximum((line, cell): (u64, &str)) -> Result<f64> {
 }
 
 /// As the sheet's own numbers are written. Where it has none, semicolons imply decimal commas.
-fn has_decimal_comma(sheet: &Sheet, maximum: Option<&str>) -> bool {
+fn has_decimal_comma(sheet: &Table, maximum: Option<&str>) -> bool {
     let cells = sheet.rows.iter().flat_map(|row| &row.cells).map(String::as_str);
     let mut numbers = maximum.into_iter().chain(cells).filter(|cell| number(cell).is_some());
     let mark = numbers.find_map(|cell| cell.chars().rfind(|c| matches!(c, '.' | ',')));
-    mark.map_or(sheet.separator == b';', |mark| mark == ',')
+    mark.map_or(sheet.separator() == b';', |mark| mark == ',')
 }

@@ -4,7 +4,6 @@ mod columns;
 mod doubts;
 mod fill;
 mod matching;
-mod sheet;
 #[cfg(test)]
 mod tests;
 
@@ -15,9 +14,9 @@ use self::columns::Columns;
 pub(crate) use self::fill::Destination;
 use self::fill::GradeColumn;
 pub(super) use self::matching::match_up;
-use self::sheet::{Row, Sheet};
 use super::intake::HandIn;
 use super::names::letters;
+use crate::base::table::{Row, Table, as_typed};
 use crate::base::{Error, Result, files};
 
 /// Who is in the class, and where their marks go.
@@ -27,7 +26,7 @@ pub(crate) struct Roster {
     pub(super) bytes: Vec<u8>,
     pub(super) members: Vec<Member>,
     /// From the header down.
-    sheet: Sheet,
+    sheet: Table,
     grade: GradeColumn,
     /// Whether a course system made it, with the ids that its downloads have.
     is_export: bool,
@@ -35,7 +34,7 @@ pub(crate) struct Roster {
 
 /// One student on the roster.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Member {
+pub(crate) struct Member {
     pub line: u64,
     pub id: String,
     pub name: String,
@@ -67,29 +66,41 @@ impl Roster {
     }
 
     fn parse(bytes: Vec<u8>, assignment: Assignment<'_>) -> Result<Self> {
-        let mut sheet = Sheet::parse(&bytes)?;
-        let columns = match columns::find_header(&sheet.rows) {
-            Some((header, columns)) => {
-                sheet.rows.drain(..header);
-                columns
-            }
-            None if sheet.rows.iter().all(|row| row.cells.len() == 1) => {
-                sheet.rows.insert(0, Row { line: 0, cells: vec!["Name".into()] });
-                Columns { name: vec![0], ..Columns::default() }
-            }
-            None => {
-                return Err(Error::usage("no row of it is a header with a name or id column")
-                    .fix("add a first row such as `id,name`"));
-            }
-        };
-        let members = members(&sheet.rows[0], &sheet.rows[1..], &columns)?;
+        let (sheet, columns, members) = people(&bytes)?;
         let grade = GradeColumn::find(&sheet, &columns, &members, assignment)?;
         let is_export = columns.is_worksheet || columns.is_gradebook;
         Ok(Self { bytes, members, sheet, grade, is_export })
     }
 }
 
-fn members(header: &Row, body: &[Row], columns: &Columns) -> Result<Vec<Member>> {
+/// Who is on a roster, whether or not it has a place for marks.
+pub(crate) fn members(path: &Path) -> Result<Vec<Member>> {
+    let bytes = files::read(path, files::MAX_TEXT)?;
+    people(&bytes).map(|(_, _, members)| members).map_err(|error| error.in_file(path))
+}
+
+/// The table from its header down, what its columns mean, and who is in it.
+fn people(bytes: &[u8]) -> Result<(Table, Columns, Vec<Member>)> {
+    let mut sheet = Table::parse(bytes)?;
+    let columns = match columns::find_header(&sheet.rows) {
+        Some((header, columns)) => {
+            sheet.rows.drain(..header);
+            columns
+        }
+        None if sheet.rows.iter().all(|row| row.cells.len() == 1) => {
+            sheet.rows.insert(0, Row { line: 0, cells: vec!["Name".into()] });
+            Columns { name: vec![0], ..Columns::default() }
+        }
+        None => {
+            return Err(Error::usage("no row of it is a header with a name or id column")
+                .fix("add a first row such as `id,name`"));
+        }
+    };
+    let members = members_in(&sheet.rows[0], &sheet.rows[1..], &columns)?;
+    Ok((sheet, columns, members))
+}
+
+fn members_in(header: &Row, body: &[Row], columns: &Columns) -> Result<Vec<Member>> {
     let mut members = Vec::new();
     let mut lines = HashMap::new();
     for row in body.iter().filter(|row| row.cells != header.cells) {
@@ -138,16 +149,6 @@ fn member(row: &Row, columns: &Columns) -> Result<Option<Member>> {
 fn is_summary(label: &str) -> bool {
     const LABELS: [&str; 6] = ["pointspossible", "total", "totals", "average", "mean", "合计"];
     LABELS.contains(&letters(label).as_str()) || label.starts_with('#')
-}
-
-/// An id without what spreadsheets add: `="007"`, `'007`, `7.0`.
-fn as_typed(cell: &str) -> &str {
-    let quoted = cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"'));
-    let text = quoted.or(cell.strip_prefix('\'')).unwrap_or(cell);
-    match text.split_once(['.', ',']) {
-        Some((whole, "0" | "00")) if whole.bytes().all(|byte| byte.is_ascii_digit()) => whole,
-        _ => text,
-    }
 }
 
 fn is_scientific(id: &str) -> bool {

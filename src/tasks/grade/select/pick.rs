@@ -1,13 +1,15 @@
 //! The teacher's word on which files count: `--match` and `--pick`.
 
 use std::fmt;
+use std::rc::Rc;
 use std::str::FromStr;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::programs::Unit;
-use super::{Target, target_of};
+use super::target::{Target, target_of};
+use crate::base::files::paths::ends_with;
 use crate::base::{Error, Result};
+use crate::code::programs::Unit;
 use crate::tasks::grade::names::listed;
 
 /// `PROBLEM=GLOB`.
@@ -58,8 +60,7 @@ impl FromStr for Pick {
 impl Pick {
     /// Whether `path` ends with the picked file.
     pub(super) fn names(&self, path: &str) -> bool {
-        let before = self.file.as_deref().and_then(|file| path.strip_suffix(file));
-        before.is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
+        self.file.as_deref().is_some_and(|file| ends_with(path, file))
     }
 
     pub(in crate::tasks::grade) fn error(&self, cause: impl fmt::Display) -> Error {
@@ -67,11 +68,11 @@ impl Pick {
     }
 
     /// The index of the problem that this is for, and the file that it names.
-    pub(super) fn resolve<'a, 'b>(
+    pub(super) fn resolve<'a>(
         &self,
-        units: &'b [Unit<'a>],
+        units: &'a [Rc<Unit>],
         targets: &[Target],
-    ) -> Result<(usize, Option<&'b Unit<'a>>)> {
+    ) -> Result<(usize, Option<&'a Rc<Unit>>)> {
         let unit = self.file.as_deref().map(|file| self.find(file, units)).transpose()?;
         let target = match &self.problem {
             Some(problem) => targets.iter().position(|target| &target.name == problem),
@@ -86,15 +87,15 @@ impl Pick {
         Ok((target, unit))
     }
 
-    fn find<'a, 'b>(&self, file: &str, units: &'b [Unit<'a>]) -> Result<&'b Unit<'a>> {
-        let sources = || units.iter().filter(|unit| unit.handed.language.is_some());
-        let named: Vec<_> = sources().filter(|unit| self.names(unit.path())).collect();
-        match (named.iter().find(|unit| unit.path() == file), &named[..]) {
+    fn find<'a>(&self, file: &str, units: &'a [Rc<Unit>]) -> Result<&'a Rc<Unit>> {
+        let sources = || units.iter();
+        let named: Vec<_> = sources().filter(|unit| self.names(&unit.path)).collect();
+        match (named.iter().find(|unit| unit.path == file), &named[..]) {
             (Some(unit), _) | (None, [unit]) => Ok(unit),
             _ if sources().next().is_none() => Err(self.error("they handed in no source")),
             _ => Err(self
                 .error(format!("`{file}` is not one source of theirs"))
-                .fix(format!("pick from {}", listed(sources().map(Unit::path))))),
+                .fix(format!("pick from {}", listed(sources().map(|unit| &unit.path))))),
         }
     }
 }

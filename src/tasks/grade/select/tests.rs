@@ -1,8 +1,9 @@
 //! Which files are chosen, from hand-ins made up in memory.
 
 use super::*;
+use crate::base::SourceFile;
 use crate::base::files::archive::Minute;
-use crate::tasks::grade::intake::HandedFile;
+use crate::code::programs::Sifted;
 
 const MAIN: &str = "int main() {}";
 const OTHER_MAIN: &str = "int main() { return 0; }";
@@ -13,17 +14,13 @@ fn target(name: &str) -> Target {
 
 /// Each problem's choice in a line. Later files count as later uploads.
 fn chosen(layout: Layout, targets: &[Target], picks: &[&str], files: &[(&str, &str)]) -> String {
-    let handed = |(upload, &(path, text)): (u64, &(&str, &str))| HandedFile {
+    let handed = |(upload, &(path, text)): (u64, &(&str, &str))| Sifted {
         file: SourceFile::new(path, text),
-        language: match split_extension(path).1 {
-            ".h" => None,
-            ".py" => Some("python".into()),
-            other => Some(other[1..].into()),
-        },
         upload: if layout == Layout::Canvas { upload } else { 0 },
         saved: text.split_once("// saved ").and_then(|(_, at)| at.parse().ok()).map(Minute),
     };
-    let mut hand_in = HandIn { files: (1..).zip(files).map(handed).collect(), ..HandIn::default() };
+    let mut hand_in = HandIn::default();
+    hand_in.work.files = (1..).zip(files).map(handed).collect();
     let picks: Vec<Pick> = picks.iter().map(|pick| pick.parse().unwrap()).collect();
     let describe = |choice: Choice| match choice {
         Choice::Program(source) => {

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Target;
+use super::target::Target;
 use crate::base::files::archive::Minute;
-use crate::tasks::grade::intake::{HandIn, HandedFile, Layout};
+use crate::code::programs::Sifted;
+use crate::tasks::grade::intake::{HandIn, Layout};
 use crate::tasks::grade::names::{pattern, split_copy_number, split_extension};
 
 /// Canvas adds a number or a UUID to a name that the student has used before.
@@ -53,7 +54,7 @@ impl Rank<'_> {
 }
 
 impl<'t> Versions<'t> {
-    pub fn new(layout: Layout, targets: &'t [Target], files: &[HandedFile]) -> Self {
+    pub fn new(layout: Layout, targets: &'t [Target], files: &[Sifted]) -> Self {
         let mut versions = Self { layout, targets, series: HashSet::new() };
         let mut families = HashMap::<_, HashSet<_>>::new();
         for name in files.iter().filter_map(|handed| handed.file.path.split('/').next()) {
@@ -100,7 +101,7 @@ impl<'t> Versions<'t> {
     /// Drops each file that a later version of it, or of a zip or folder round it, replaces.
     /// A version that the teacher picked stays.
     pub fn keep_latest(&self, hand_in: &mut HandIn, is_picked: impl Fn(&str) -> bool) {
-        let files = std::mem::take(&mut hand_in.files);
+        let files = std::mem::take(&mut hand_in.work.files);
         let mut latest: HashMap<_, Rank<'_>> = HashMap::new();
         let mut picked = HashSet::new();
         for file in &files {
@@ -125,15 +126,15 @@ impl<'t> Versions<'t> {
                     let (new, old) = (new.name, old.name);
                     repairs.insert(format!("took `{new}` instead of its other version, `{old}`"));
                 }
-                None => hand_in.files.push(file.clone()),
+                None => hand_in.work.files.push(file.clone()),
             }
         }
-        hand_in.repairs.extend(repairs);
-        drop_clashes(hand_in);
+        hand_in.work.repairs.extend(repairs);
+        hand_in.work.drop_clashes();
     }
 
     /// One slot and rank for each part of a file's path.
-    fn ranks<'a>(&self, file: &'a HandedFile) -> impl Iterator<Item = (Slot<'a>, Rank<'a>)> {
+    fn ranks<'a>(&self, file: &'a Sifted) -> impl Iterator<Item = (Slot<'a>, Rank<'a>)> {
         let (path, upload) = (file.file.path.as_str(), file.upload);
         let mut start = 0;
         path.split('/').enumerate().map(move |(depth, name)| {
@@ -144,16 +145,5 @@ impl<'t> Versions<'t> {
             let saved = file.saved.filter(|_| start > path.len());
             (slot, Rank { upload, copy, name, saved })
         })
-    }
-}
-
-/// A zip can hold a name twice, or as both a file and a folder. A disk cannot.
-fn drop_clashes(hand_in: &mut HandIn) {
-    let folders = |path: &str| -> Vec<_> {
-        path.match_indices('/').map(|(end, _)| path[..end].to_owned()).collect()
-    };
-    let mut taken: HashSet<_> = hand_in.files.iter().flat_map(|f| folders(&f.file.path)).collect();
-    for clash in hand_in.files.extract_if(.., |file| !taken.insert(file.file.path.clone())) {
-        hand_in.repairs.push(format!("skipped a second `{}`", clash.file.path));
     }
 }

@@ -4,17 +4,18 @@ use std::ffi::OsStr;
 use std::io::{BufReader, Cursor, Read, Seek};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::{DirEntry, WalkDir};
 
+use super::paths::split_extension;
 use crate::base::files::archive::{Archive, Bounds, Entry, Kind, Minute};
-use crate::base::{ByteSize, Error, IoContext, Result, files, text};
-use crate::tasks::grade::names::split_extension;
+use crate::base::{ByteSize, Error, IoContext, Result, check_interrupt, files, text};
 
 /// A file, folder or link.
 #[derive(Clone, Debug)]
-pub(super) struct Item {
-    /// Relative, with `/` between folders. Intake shortens it as it finds out whose it is.
+pub(crate) struct Item {
+    /// Relative, with `/` between folders. A reader may shorten it.
     pub path: String,
     pub kind: Kind,
     pub size: ByteSize,
@@ -27,6 +28,7 @@ pub(super) struct Item {
 enum Origin {
     Disk(PathBuf),
     Zip(Entry),
+    Memory(Arc<[u8]>),
     /// A folder that could not be listed.
     Unlisted,
 }
@@ -62,7 +64,7 @@ trait Stream: Read + Seek {}
 impl<T: Read + Seek> Stream for T {}
 
 /// Where the content of items comes from.
-pub(super) struct Tree(Option<Archive<Box<dyn Stream>>>);
+pub(crate) struct Tree(Option<Archive<Box<dyn Stream>>>);
 
 impl Tree {
     /// Lists a zip or a folder. The folder `except` is passed over, wherever it lies.
@@ -72,6 +74,21 @@ impl Tree {
         } else {
             Self::list(Box::new(BufReader::new(files::open(path)?)), path, Bounds::WHOLE)
         }
+    }
+
+    /// Files that were uploaded under these names, which may hold anything.
+    pub fn of_files(files: Vec<(String, Vec<u8>)>) -> (Self, Vec<Item>) {
+        let item = |(name, bytes): (String, Vec<u8>)| {
+            let parts = name.split(['/', '\\', '\0']).filter(|p| !matches!(*p, "" | "." | ".."));
+            Item {
+                path: parts.collect::<Vec<_>>().join("/"),
+                kind: Kind::File,
+                size: ByteSize(bytes.len() as u64),
+                name_encoding: None,
+                origin: Origin::Memory(bytes.into()),
+            }
+        };
+        (Self(None), files.into_iter().map(item).collect())
     }
 
     pub fn of_zip(bytes: Vec<u8>, name: &str, bounds: Bounds) -> Result<(Self, Vec<Item>)> {
@@ -102,6 +119,7 @@ impl Tree {
         }
         match (&item.origin, &mut self.0) {
             (Origin::Zip(entry), Some(archive)) => archive.read(entry),
+            (Origin::Memory(bytes), _) => Ok(bytes.to_vec()),
             (Origin::Disk(path), _) if item.kind == Kind::Link => {
                 Ok(path.read_link().reading(path)?.as_os_str().as_bytes().to_vec())
             }
@@ -118,6 +136,7 @@ fn walk(folder: &Path, except: &Path) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     let mut walk = WalkDir::new(&root).min_depth(1).into_iter();
     while let Some(found) = walk.next() {
+        check_interrupt()?;
         let item = match found {
             Ok(entry) if except.as_deref() == Some(entry.path()) => {
                 walk.skip_current_dir();

@@ -1,17 +1,17 @@
 //! Sifting what one student handed in, down to the sources.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
-use super::tree::{Item, Tree};
-use super::{Bundle, Clues, HandIn, HandedFile};
-use crate::base::files::archive::{self, Bounds, Kind};
-use crate::base::{ByteSize, Error, Result, files, text};
-use crate::tasks::grade::names::{file_name, has_extension, split_extension};
+use super::family::Family;
+use super::unit::MAX_SOURCE;
+use crate::base::files::archive::{self, Bounds, Kind, Minute};
+use crate::base::files::paths::{file_name, has_extension, split_extension};
+use crate::base::files::tree::{Item, Tree};
+use crate::base::{ByteSize, Error, Result, SourceFile, check_interrupt, files, text};
 
 /// The most that one student's zips may hold together, however they are nested.
 const ZIP_BOUNDS: Bounds = Bounds { entries: 100_000, size: ByteSize::mib(512) };
 const MAX_NESTING: usize = 5;
-const MAX_SOURCE: ByteSize = ByteSize::mib(4);
 /// The most that one student's sources may hold together.
 const SOURCE_BOUNDS: Bounds = Bounds { entries: 300, size: ByteSize::mib(16) };
 /// In bytes. A source has to fit on the teacher's disk, below the folder for the marks.
@@ -19,79 +19,133 @@ const MAX_NAME: usize = 255;
 const MAX_PATH: usize = 1024;
 const MAX_LOGGED: usize = 40;
 
-const HEADERS: [&str; 7] = ["h", "hh", "hpp", "hxx", "inc", "inl", "tpp"];
 const OTHER_ARCHIVES: [&str; 7] = ["rar", "7z", "tar", "tgz", "gz", "xz", "bz2"];
 /// What tools leave in a project. Some of it holds sources, with a `main` of their own.
 const BY_PRODUCTS: [&str; 5] = ["CMakeFiles", "node_modules", "venv", "site-packages", "target"];
 
-pub(super) fn is_archive(name: &str) -> bool {
+/// Where documentation tools put pages, whose scripts are nobody's program.
+const GENERATED_PAGES: [&str; 6] = ["html", "doc", "docs", "javadoc", "htmlcov", "coverage"];
+
+pub(crate) fn is_archive(name: &str) -> bool {
     has_extension(name, &["zip"]) || has_extension(name, &OTHER_ARCHIVES)
 }
 
-/// Notepad saves `main.cpp` as `main.cpp.txt`.
-pub(super) fn without_txt<'a>(name: &'a str, clues: &Clues<'_>) -> &'a str {
-    let (stem, _) = split_extension(name);
-    if has_extension(name, &["txt"]) && is_source(stem, clues) { stem } else { name }
+/// Which files can be part of a program.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted<'a> {
+    /// Whether a file of this name is in a known language.
+    pub is_source: &'a dyn Fn(&str) -> bool,
+    /// Whether Makefiles are run.
+    pub has_makefiles: bool,
 }
 
-fn is_source(name: &str, clues: &Clues<'_>) -> bool {
-    has_extension(name, &HEADERS) || (clues.language)(name).is_some()
-}
-
-/// Reads a student's sources. Whatever goes wrong is noted, and stops nobody else.
-pub(super) fn gather(tree: &mut Tree, bundle: Bundle, clues: &Clues<'_>) -> HandIn {
-    let late = bundle.uploads.iter().any(|upload| upload.label.late);
-    let mut sieve = Sieve {
-        clues,
-        hand_in: HandIn { id: bundle.id, name: bundle.name, late, ..HandIn::default() },
-        log: BTreeSet::new(),
-        zips_left: ZIP_BOUNDS,
-        source_size: ByteSize(0),
-        upload: 0,
-    };
-    for upload in &bundle.uploads {
-        sieve.upload = upload.label.upload;
-        sieve.sift(tree, &upload.item, "", 0);
+impl Wanted<'_> {
+    /// Notepad saves `main.cpp` as `main.cpp.txt`.
+    pub fn without_txt(self, name: &str) -> &str {
+        let (stem, _) = split_extension(name);
+        if has_extension(name, &["txt"]) && self.covers(stem) { stem } else { name }
     }
-    let Sieve { mut hand_in, log, .. } = sieve;
-    let unlogged = log.len().saturating_sub(MAX_LOGGED);
-    hand_in.repairs = bundle.repairs.into_iter().chain(log.into_iter().take(MAX_LOGGED)).collect();
-    hand_in.repairs.extend((unlogged > 0).then(|| format!("and {unlogged} more like these")));
-    hand_in.files.sort_by(|a, b| natord::compare(&a.file.path, &b.file.path));
-    hand_in
+
+    fn covers(self, name: &str) -> bool {
+        match Family::of(name) {
+            Family::Header => true,
+            Family::Build => self.has_makefiles,
+            _ => (self.is_source)(name),
+        }
+    }
 }
 
-struct Sieve<'a> {
-    clues: &'a Clues<'a>,
-    hand_in: HandIn,
+/// What was found in one student's files.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Work {
+    /// Sources and headers. A path runs through the zips that held it: `work.zip/main.c`.
+    pub files: Vec<Sifted>,
+    /// Files that are neither sources nor litter.
+    pub skipped: Vec<String>,
+    /// Archives of kinds that cannot be opened, and may hold work.
+    pub unopened: Vec<String>,
+    /// Why a source or a zip could not be read.
+    pub obstacles: Vec<String>,
+    pub repairs: Vec<String>,
+}
+
+/// A source or a header, decoded.
+#[derive(Clone, Debug)]
+pub(crate) struct Sifted {
+    pub file: SourceFile,
+    /// Later uploads have higher numbers, where the course system says.
+    pub upload: u64,
+    pub saved: Option<Minute>,
+}
+
+impl Work {
+    /// A zip can hold a name twice, or as both a file and a folder. A disk cannot.
+    pub fn drop_clashes(&mut self) {
+        let folders = |path: &str| -> Vec<_> {
+            path.match_indices('/').map(|(end, _)| path[..end].to_owned()).collect()
+        };
+        let mut taken: HashSet<_> = self.files.iter().flat_map(|f| folders(&f.file.path)).collect();
+        for clash in self.files.extract_if(.., |file| !taken.insert(file.file.path.clone())) {
+            self.repairs.push(format!("skipped a second `{}`", clash.file.path));
+        }
+    }
+}
+
+/// Reads one student's sources. Whatever is wrong with a file is noted, and stops nobody else.
+pub(crate) struct Sieve<'a> {
+    wanted: Wanted<'a>,
+    work: Work,
     log: BTreeSet<String>,
     zips_left: Bounds,
     source_size: ByteSize,
     upload: u64,
 }
 
-impl Sieve<'_> {
+impl<'a> Sieve<'a> {
+    pub fn new(wanted: Wanted<'a>) -> Self {
+        let (work, log) = Default::default();
+        Self { wanted, work, log, zips_left: ZIP_BOUNDS, source_size: ByteSize(0), upload: 0 }
+    }
+
+    /// Takes in an item of the student's upload of this number. Only Ctrl-C is an error.
+    pub fn add(&mut self, tree: &mut Tree, item: &Item, upload: u64) -> Result<()> {
+        self.upload = upload;
+        self.sift(tree, item, "", 0)
+    }
+
+    pub fn finish(self) -> Work {
+        let Self { mut work, log, .. } = self;
+        let unlogged = log.len().saturating_sub(MAX_LOGGED);
+        work.repairs = log.into_iter().take(MAX_LOGGED).collect();
+        work.repairs.extend((unlogged > 0).then(|| format!("and {unlogged} more like these")));
+        work.files.sort_by(|a, b| natord::compare(&a.file.path, &b.file.path));
+        work
+    }
+
     /// `within` is empty, or the path of the enclosing zip and a slash.
-    fn sift(&mut self, tree: &mut Tree, item: &Item, within: &str, nesting: usize) {
+    fn sift(&mut self, tree: &mut Tree, item: &Item, within: &str, nesting: usize) -> Result<()> {
+        check_interrupt()?;
         if self.is_full() {
-            return;
+            return Ok(());
         }
         let path = format!("{within}{}", item.path);
         if let Some(litter) = litter_in(&path) {
             self.log.insert(format!("skipped `{litter}`, which a tool left behind"));
-            return;
+            return Ok(());
         }
         if let Some(encoding) = item.name_encoding {
             self.log.insert(format!("read file names as {encoding}"));
         }
         if let Err(error) = self.take(tree, item, &path, nesting) {
+            check_interrupt()?;
             let path = if path.is_empty() { "." } else { &path };
-            self.hand_in.obstacles.push(error.in_file(text::clip(path, 120)).headline());
+            self.work.obstacles.push(error.in_file(text::clip(path, 120)).headline());
         }
+        Ok(())
     }
 
     fn take(&mut self, tree: &mut Tree, item: &Item, path: &str, nesting: usize) -> Result<()> {
-        let is_wanted = is_source(without_txt(path, self.clues), self.clues);
+        let is_wanted = self.wanted.covers(self.wanted.without_txt(path));
         match item.kind {
             Kind::Folder if item.is_unlisted() => return Err(Error::usage("it cannot be listed")),
             Kind::Folder => {}
@@ -108,7 +162,7 @@ impl Sieve<'_> {
             }
             Kind::File if has_extension(path, &["zip"]) => self.unzip(tree, item, path, nesting)?,
             Kind::File if is_archive(path) => {
-                self.hand_in.unopened.push(path.to_owned());
+                self.work.unopened.push(path.to_owned());
                 self.skip(path, "an archive other than a zip");
             }
             Kind::File => self.skip(path, "not a source"),
@@ -118,7 +172,7 @@ impl Sieve<'_> {
 
     fn skip(&mut self, path: &str, what: &str) {
         self.log.insert(format!("skipped `{path}`, which is {what}"));
-        self.hand_in.skipped.push(path.to_owned());
+        self.work.skipped.push(path.to_owned());
     }
 
     fn unzip(&mut self, tree: &mut Tree, item: &Item, path: &str, nesting: usize) -> Result<()> {
@@ -134,8 +188,7 @@ impl Sieve<'_> {
         self.zips_left = Bounds { entries, size: ByteSize(size) };
         self.log.insert(format!("unpacked `{path}`"));
         let within = format!("{path}/");
-        items.iter().for_each(|item| self.sift(&mut inner, item, &within, nesting + 1));
-        Ok(())
+        items.iter().try_for_each(|item| self.sift(&mut inner, item, &within, nesting + 1))
     }
 
     fn take_source(&mut self, item: &Item, path: &str, bytes: &[u8]) -> Result<()> {
@@ -146,7 +199,7 @@ impl Sieve<'_> {
         if text::is_binary(bytes) {
             self.skip(path, "not text");
         } else {
-            let name = without_txt(path, self.clues);
+            let name = self.wanted.without_txt(path);
             if name != path {
                 self.log.insert(format!("took `{path}` for `{}`", file_name(name)));
             }
@@ -154,22 +207,16 @@ impl Sieve<'_> {
             if encoding != encoding_rs::UTF_8 {
                 self.log.insert(format!("converted `{path}` from {}", encoding.name()));
             }
-            let language = (self.clues.language)(name).filter(|_| !has_extension(name, &HEADERS));
             let file = files::source::decoded(name, bytes);
-            self.hand_in.files.push(HandedFile {
-                file,
-                language,
-                upload: self.upload,
-                saved: item.saved(),
-            });
+            self.work.files.push(Sifted { file, upload: self.upload, saved: item.saved() });
         }
         if self.is_full() { Err(past(SOURCE_BOUNDS, "sources")) } else { Ok(()) }
     }
 
     fn is_full(&self) -> bool {
         self.source_size > SOURCE_BOUNDS.size
-            || self.hand_in.files.len() > SOURCE_BOUNDS.entries
-            || self.hand_in.obstacles.len() > MAX_LOGGED
+            || self.work.files.len() > SOURCE_BOUNDS.entries
+            || self.work.obstacles.len() > MAX_LOGGED
     }
 }
 
@@ -184,6 +231,7 @@ fn litter_in(path: &str) -> Option<&str> {
     path.split('/').find_map(|part| {
         end += part.len() + 1;
         let is_by_product = BY_PRODUCTS.contains(&part)
+            || (GENERATED_PAGES.contains(&part) && has_extension(path, &["js"]))
             || ["cmake-build-", "tempCodeRunnerFile.", "~$"].iter().any(|s| part.starts_with(s));
         (files::is_litter(part) || is_by_product).then(|| &path[..end - 1])
     })

@@ -1,1 +1,0 @@
-//! Which files make up a program.

@@ -1,0 +1,47 @@
+//! What kind of program a problem asks for.
+
+use std::collections::HashSet;
+
+use super::family::Family;
+use super::outline::Outline;
+use crate::base::SourceFile;
+
+/// What a program has to be, which decides how its files are found.
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Form {
+    /// It starts at its own `main`, or at the top of a script.
+    #[default]
+    Whole,
+    /// It is functions or classes that the teacher's driver calls.
+    Driven(Needs),
+    /// It is the folder of a Makefile.
+    Make,
+}
+
+/// What a driver expects of a program.
+#[derive(Clone, Debug)]
+pub(crate) struct Needs {
+    /// The names that it mentions and does not define.
+    pub(super) names: HashSet<String>,
+    /// The language of an answer that is all in headers.
+    pub(super) header_language: &'static str,
+}
+
+impl Form {
+    /// For a driver of these files. Calls count as a file of any name.
+    pub fn driven(driver: &[SourceFile]) -> Self {
+        let family = |file: &SourceFile| Family::of(&file.path);
+        let mut names = HashSet::new();
+        for file in driver {
+            let Outline { words, defines, private, .. } = Outline::of(file);
+            // A header describes what the program is to define.
+            let is_own = |word: &String| {
+                family(file) != Family::Header && (defines.contains(word) || private.contains(word))
+            };
+            names.extend(words.into_iter().filter(|word| word != "main" && !is_own(word)));
+        }
+        let has = |wanted| driver.iter().any(|file| family(file) == wanted);
+        let header_language = if has(Family::C) && !has(Family::Cpp) { "c" } else { "cpp" };
+        Self::Driven(Needs { names, header_language })
+    }
+}

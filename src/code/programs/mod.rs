@@ -1,0 +1,27 @@
+//! Which files make a program: an entry file, with the headers, modules and classes that it uses.
+//!
+//! Every command asks here. `outline` reads what one file defines and mentions, `uses` follows
+//! that through a `pool` of files, `entries` says which files start a program, and `assemble`
+//! makes the [`Source`](crate::base::Source).
+
+mod assemble;
+mod disk;
+mod entries;
+mod family;
+mod form;
+mod outline;
+mod pool;
+mod sieve;
+#[cfg(test)]
+mod tests;
+mod unit;
+mod upload;
+mod uses;
+
+pub(crate) use disk::{Reader, read};
+pub(crate) use entries::Program;
+pub(crate) use form::Form;
+pub(crate) use pool::Pool;
+pub(crate) use sieve::{Sieve, Sifted, Wanted, Work, is_archive};
+pub(crate) use unit::Unit;
+pub(crate) use upload::from_upload;

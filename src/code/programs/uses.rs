@@ -1,0 +1,312 @@
+//! Following what an entry file uses, however indirectly.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use regex::regex;
+
+use super::family::Family;
+use super::outline::Include;
+use super::pool::{Pool, home};
+use super::unit::Unit;
+use crate::base::files::paths::{below, file_name, folder_of, join, split_extension};
+
+/// The most C files of one folder that are taken for one project, if only one has a `main`.
+const SMALL_PROJECT: usize = 12;
+/// Modules of Python's own that people also name a solution after.
+const STANDARD_MODULES: [&str; 16] = [
+    "array",
+    "bisect",
+    "collections",
+    "copy",
+    "decimal",
+    "fractions",
+    "functools",
+    "heapq",
+    "itertools",
+    "math",
+    "numbers",
+    "queue",
+    "random",
+    "re",
+    "statistics",
+    "string",
+];
+
+/// `entry`, then every file that it needs.
+pub(super) fn files_of(entry: &Rc<Unit>, pool: &Pool) -> Vec<Rc<Unit>> {
+    let mut search = Search {
+        pool,
+        entry,
+        files: Vec::new(),
+        rest: Vec::new(),
+        seen: HashSet::new(),
+        defined: HashSet::new(),
+    };
+    search.add(Rc::clone(entry));
+    // What is named outright comes first, since it may define what would else seem to be lacking.
+    let (mut followed, mut linked) = (0, 0);
+    while linked < search.files.len() {
+        if let Some(user) = search.files.get(followed).cloned() {
+            search.follow_names(&user);
+            followed += 1;
+        } else {
+            search.link(&Rc::clone(&search.files[linked]));
+            linked += 1;
+        }
+    }
+    search.files
+}
+
+/// The file among `units` that an include in `user` means. Windows finds it in any case.
+pub(super) fn included<'a>(
+    user: &Unit,
+    include: &Include,
+    units: impl Iterator<Item = &'a Rc<Unit>>,
+) -> Option<&'a Rc<Unit>> {
+    let beside = join(user.folder(), &include.name).unwrap_or_default();
+    let tail = include.name.trim_start_matches("../").trim_start_matches("./");
+    let ending = format!("/{tail}").to_ascii_lowercase();
+    let is_meant = |unit: &&Rc<Unit>| {
+        unit.name().eq_ignore_ascii_case(file_name(tail))
+            && unit.family.has_headers()
+            && (include.is_quoted || unit.known_as.split('/').any(|name| name == "include"))
+            && (unit.known_as == beside
+                || format!("/{}", unit.known_as).to_ascii_lowercase().ends_with(&ending))
+    };
+    let is_exact = |unit: &Unit| unit.name() == file_name(tail);
+    units.filter(is_meant).min_by_key(|unit| (unit.known_as != beside, !is_exact(unit)))
+}
+
+struct Search<'a> {
+    pool: &'a Pool,
+    entry: &'a Unit,
+    files: Vec<Rc<Unit>>,
+    /// The files that could still join, nearest first.
+    rest: Vec<Rc<Unit>>,
+    seen: HashSet<String>,
+    /// The names that `files` define.
+    defined: HashSet<String>,
+}
+
+impl Search<'_> {
+    fn add(&mut self, unit: Rc<Unit>) {
+        let outline = unit.outline();
+        self.defined.extend(outline.defines.iter().chain(&outline.variables).cloned());
+        let near = self.pool.near(self.entry, &unit, &mut self.seen);
+        // An include may name a file of C from C++.
+        let could_help = |other: &Rc<Unit>| {
+            other.is_built_with(self.entry)
+                || (other.family.has_headers() && unit.family.has_headers())
+        };
+        self.rest.extend(near.into_iter().filter(could_help));
+        self.rest.retain(|other| other.known_as != unit.known_as);
+        self.files.push(unit);
+    }
+
+    fn follow_names(&mut self, user: &Unit) {
+        for include in &user.outline().includes {
+            let found = included(user, include, self.files.iter().chain(&self.rest));
+            if let Some(unit) = found.filter(|unit| self.may_include(unit)).cloned() {
+                self.add(unit);
+            }
+        }
+        match user.family {
+            Family::Python => self.follow_python(user),
+            Family::Rust | Family::Script => {
+                let imports = user.outline().imports.to_ascii_lowercase();
+                let named: HashSet<_> = imports.split(|c| !is_word(c) && c != '-').collect();
+                let is_named = |unit: &Unit| named.contains(&*unit.module().to_ascii_lowercase());
+                while let Some(unit) =
+                    self.find(|it| is_named(it) && !it.has_main() && self.is_new(it))
+                {
+                    self.add(unit);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn may_include(&self, unit: &Unit) -> bool {
+        let is_within = self.pool.has_one_author() || below(home(self.entry), &unit.path).is_some();
+        (is_within || unit.family == Family::Header)
+            && self.files.iter().all(|other| other.known_as != unit.known_as)
+    }
+
+    fn find(&self, is_wanted: impl Fn(&Unit) -> bool) -> Option<Rc<Unit>> {
+        self.rest.iter().find(|unit| is_wanted(unit)).cloned()
+    }
+
+    /// Of two files with one name, the nearer is meant, and the other is a copy.
+    fn is_new(&self, unit: &Unit) -> bool {
+        !self.files.iter().any(|it| it.name() == unit.name() && it.module() == unit.module())
+    }
+
+    fn follow_python(&mut self, user: &Unit) {
+        let import = regex!(
+            r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]*(\([^)]*\)|(?:\\\n|[^;\n])*)"
+        );
+        for found in import.captures_iter(&user.outline().code) {
+            let [dots, package] = [1, 2].map(|group| found.get(group).map_or("", |it| it.as_str()));
+            let names = found[3].split(',').filter_map(|item| regex!(r"[\w.]+|\*").find(item));
+            for name in names {
+                let module = format!("{package}.{}", name.as_str());
+                let mut path = String::new();
+                for part in module.split('.').filter(|part| !part.is_empty()) {
+                    path = format!("{path}/{part}");
+                    self.import(user, dots.len(), &path);
+                }
+            }
+        }
+    }
+
+    /// Adds the Python module at `path`, which starts with a slash, after `dots` leading dots.
+    fn import(&mut self, user: &Unit, dots: usize, path: &str) {
+        let above = (1..dots).fold(user.folder(), |folder, _| folder_of(folder));
+        let roots = if dots > 0 { [above; 2] } else { [self.entry.folder(), user.folder()] };
+        let place = |unit: &Unit| {
+            let module = format!("/{}", split_extension(&unit.known_as).0);
+            let root = module.trim_end_matches("/__init__").strip_suffix(path)?;
+            let rank = roots.iter().position(|it| *it == root.trim_start_matches('/'));
+            let is_anywhere =
+                self.pool.has_one_author() || user.outline().code.contains("sys.path");
+            rank.or(is_anywhere.then_some(roots.len()))
+        };
+        let all = self.files.iter().chain(&self.rest).filter(|it| it.module() == file_name(path));
+        let found = all.filter_map(|unit| Some((place(unit)?, unit))).min_by_key(|(rank, _)| *rank);
+        let is_meant = |unit: &Unit| {
+            !STANDARD_MODULES.contains(&&path[1..])
+                || self.pool.has_one_author()
+                || unit.outline().defines.iter().any(|name| {
+                    user.outline().code.contains(&format!("{}.{name}", &path[1..]))
+                        || user.outline().imports.split(|c| !is_word(c)).any(|word| word == name)
+                })
+        };
+        let is_taken = |unit: &Rc<Unit>| self.files.iter().any(|other| Rc::ptr_eq(other, unit));
+        if let Some((_, unit)) = found.filter(|(_, unit)| !is_taken(unit) && is_meant(unit)) {
+            self.add(Rc::clone(unit));
+        }
+    }
+
+    /// Adds the files that define what `user` mentions and the program lacks.
+    fn link(&mut self, user: &Unit) {
+        if user.family == Family::Packaged {
+            let is_named = |unit: &Unit| user.outline().words.contains(unit.module());
+            while let Some(unit) = (self.find(|it| is_named(it) && self.supplies_class(it, user)))
+                .or_else(|| self.find(|it| self.supplies_class(it, user)))
+            {
+                self.add(unit);
+            }
+        } else if user.family.has_headers() {
+            while let Some(unit) = self.find(|unit| self.implements(unit, user)) {
+                self.add(unit);
+            }
+            let is_loose = self.entry.family == Family::C && self.is_one_project();
+            let lacks = |name: &String| self.lacks(user, name);
+            if is_loose
+                || user.family == Family::Header
+                || user.outline().declares.iter().any(lacks)
+            {
+                while let Some(unit) = self.find(|it| self.supplies_function(it, user, is_loose)) {
+                    self.add(unit);
+                }
+            }
+        }
+    }
+
+    fn lacks(&self, user: &Unit, name: &str) -> bool {
+        !self.defined.contains(name) && !user.outline().private.contains(name)
+    }
+
+    /// Whether `unit` defines something that the program has: it is another answer, and no part.
+    fn clashes(&self, unit: &Unit) -> bool {
+        unit.outline().defines.iter().any(|name| name != "operator" && self.defined.contains(name))
+    }
+
+    fn is_one_project(&self) -> bool {
+        let others = || self.rest.iter().filter(|unit| unit.family == Family::C);
+        self.pool.has_one_author()
+            || (others().count() < SMALL_PROJECT && !others().any(|unit| unit.has_main()))
+    }
+
+    fn is_linkable(&self, unit: &Unit) -> bool {
+        unit.is_source() && self.files.iter().all(|other| other.is_built_with(unit))
+    }
+
+    /// Whether `unit` is `list.c` to the header `list.h`. A self-test's `main` may then be in it.
+    fn implements(&self, unit: &Unit, header: &Unit) -> bool {
+        let includes_it = || {
+            let names = unit.outline().includes.iter().map(|include| file_name(&include.name));
+            names.into_iter().any(|name| name.eq_ignore_ascii_case(header.name()))
+        };
+        header.family == Family::Header
+            && unit.module().eq_ignore_ascii_case(header.module())
+            && self.is_linkable(unit)
+            && self.is_new(unit)
+            && (self.is_declared_by(unit, header)
+                || (!unit.has_main() && includes_it() && !self.clashes(unit)))
+    }
+
+    fn is_declared_by(&self, unit: &Unit, user: &Unit) -> bool {
+        let (own, theirs) = (user.outline(), unit.outline());
+        let is_declared = |name: &String| match name.split_once("::") {
+            Some((class, member)) => {
+                own.words.contains(class)
+                    && own.words.contains(member)
+                    && !theirs.private.contains(class)
+            }
+            None => own.declares.contains(name),
+        };
+        let mut offered = theirs.defines.iter().chain(&theirs.variables);
+        offered.any(|name| is_declared(name) && self.lacks(user, name))
+    }
+
+    /// C lets a function be called with no prototype, which counts if `is_loose`.
+    fn supplies_function(&self, unit: &Unit, user: &Unit, is_loose: bool) -> bool {
+        let is_mentioned =
+            |name: &String| user.outline().words.contains(name) && self.lacks(user, name);
+        self.is_linkable(unit)
+            && !unit.has_main()
+            && (self.is_declared_by(unit, user)
+                || (is_loose && unit.outline().defines.iter().any(is_mentioned)))
+            && (self.pool.has_one_author() || !self.clashes(unit))
+    }
+
+    fn supplies_class(&self, unit: &Unit, user: &Unit) -> bool {
+        let (own, theirs) = (user.outline(), unit.outline());
+        let is_visible = match theirs.package.as_str() {
+            package if package == own.package => {
+                self.pool.has_one_author() || unit.folder() == user.folder()
+            }
+            "" => false,
+            package => own.code.contains(&format!("{package}.")),
+        };
+        let is_wanted = |name: &String| {
+            own.words.contains(name)
+                && self.lacks(user, name)
+                && (!unit.has_main()
+                    || (name == unit.module() && is_used_as_class(&own.code, name)))
+        };
+        is_visible
+            && theirs.defines.iter().any(is_wanted)
+            && (!self.clashes(unit) || (self.pool.has_one_author() && !unit.has_main()))
+    }
+}
+
+/// Beside `A.java`, a program may well have an array called `A`.
+fn is_used_as_class(code: &str, name: &str) -> bool {
+    let as_class = |(at, _): (usize, &str)| {
+        let (before, after) = (&code[..at], &code[at + name.len()..]);
+        let keyword = before.trim_end().rsplit(|c| !is_word(c)).next().unwrap_or_default();
+        !before.ends_with(is_word)
+            && !after.starts_with(is_word)
+            && (matches!(keyword, "new" | "extends" | "implements" | "import")
+                || regex!(r"^(?:\s+\w|\.|::|\[\]|<\w*>)").is_match(after)
+                    && !after.starts_with(".length"))
+    };
+    code.match_indices(name).any(as_class)
+}
+
+fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
