@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::base::cache::Cache;
 use crate::base::{ByteSize, CandidateResult, Error, Isolation, Result, Source, TimeSpan, files};
+use crate::code::programs;
 use crate::judge::{Judge, Options};
 use crate::problem;
 use crate::problem::workspace::{self, Workspace};
@@ -105,7 +106,10 @@ impl Harness {
     /// candidate does is a verdict, and a missing compiler is [`JudgeError`](crate::Verdict::JudgeError).
     pub fn judge(&self, problem: &Problem, candidate: impl AsRef<Path>) -> Result<CandidateResult> {
         let path = candidate.as_ref();
-        self.judge_program(problem, &files::source::read(path, path.to_string_lossy())?)
+        self.judge_program(
+            problem,
+            &programs::read(path, path.to_string_lossy(), &problem.0.form()?)?,
+        )
     }
 
     /// Judges source text. The extension of `file_name` gives its language.

@@ -81,6 +81,13 @@ impl Digester {
         self.with(inner.finish())
     }
 
+    /// Adds a value by its JSON, which stays the same from one build of kibitzer to the next.
+    pub fn with_value(self, value: impl Serialize) -> Self {
+        self.with(
+            serde_json::to_vec(&value).expect("plain data with text for keys is serialisable"),
+        )
+    }
+
     /// Adds a value by its `Debug` form. For cache keys only: stored formats need stable bytes.
     pub fn with_debug(self, value: impl fmt::Debug) -> Self {
         self.with(format!("{value:?}"))

@@ -23,6 +23,11 @@ impl Score {
     pub fn value(self) -> f64 {
         self.0
     }
+
+    /// What is left when `percent` of it is taken away.
+    pub fn less(self, percent: Self) -> Self {
+        Self::new(self.0 * (100.0 - percent.0) / 100.0)
+    }
 }
 
 impl fmt::Display for Score {
@@ -67,6 +72,24 @@ pub struct CandidateResult {
     pub(crate) hints: Vec<Hint>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) compile_log: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) broken_rules: Vec<BrokenRule>,
+    /// The percentage that the broken rules cost. It has been taken off `score` and `points`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) rule_penalty: Option<Score>,
+}
+
+/// A rule of the course that a program breaks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct BrokenRule {
+    /// As the problem spells it, or `leaks`.
+    pub rule: String,
+    pub message: String,
+    /// Something that is required and missing has no line.
+    pub place: Option<SourceLine>,
+    /// The case whose run showed it. The message and the place then depend on that case.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub case: Option<String>,
 }
 
 impl CandidateResult {
@@ -113,6 +136,9 @@ pub struct CaseResult {
     pub(crate) rerun: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) evidence: Option<Box<Evidence>>,
+    /// All that the checker told the judges, kept only where an expectation looks into it.
+    #[serde(skip)]
+    pub(crate) judge_message: Option<String>,
 }
 
 impl CaseResult {
@@ -154,6 +180,37 @@ pub(crate) struct Evidence {
     pub stderr: Option<String>,
     /// The end of its exchange with the interactor.
     pub transcript: Option<String>,
+    /// The call that was made. `input` is then what it was given to read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
+    /// The name and the start of each file that the case gives.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<(String, String)>,
+    /// The written file that `difference` is about, if it is not about stdout.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written: Option<String>,
+    /// Set when the case's message is for judges only. Students read this in its place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub team_message: Option<String>,
+    /// Set when `input` and `difference` are for judges only, even on a sample.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shown: Option<ShownCase>,
+    /// The first 64 KiB of stdout, where the caller asked for it to be kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    /// The size of all of stdout, where `output` is kept.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_bytes: Option<u64>,
+}
+
+/// The start of what students see of a sample, in place of its own files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct ShownCase {
+    pub input: Option<String>,
+    pub answer: Option<String>,
+    pub interaction: Option<String>,
 }
 
 /// How one candidate did on one group of cases.

@@ -35,10 +35,13 @@ pub enum Verdict {
     /// The judge's fault, never the candidate's.
     #[serde(rename = "JE")]
     JudgeError,
+    /// Every case passes, but the program breaks a rule of the course.
+    #[serde(rename = "RV")]
+    RuleViolation,
 }
 
 impl Verdict {
-    pub(crate) const ALL: [Self; 9] = [
+    pub(crate) const ALL: [Self; 10] = [
         Self::Accepted,
         Self::WrongAnswer,
         Self::PresentationError,
@@ -47,6 +50,7 @@ impl Verdict {
         Self::OutputLimitExceeded,
         Self::RunTimeError,
         Self::CompileError,
+        Self::RuleViolation,
         Self::JudgeError,
     ];
 
@@ -60,6 +64,7 @@ impl Verdict {
             Self::OutputLimitExceeded => ("OLE", "output limit exceeded"),
             Self::RunTimeError => ("RTE", "run-time error"),
             Self::CompileError => ("CE", "compile error"),
+            Self::RuleViolation => ("RV", "rule violation"),
             Self::JudgeError => ("JE", "judge error"),
         }
     }

@@ -52,13 +52,14 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
 
 fn judge(args: &Args, context: &Context) -> Result<Status> {
     let mut problem = context.problem(&args.problem)?;
+    let form = problem.form()?;
     args.limits.apply(&mut problem);
     args.cases.apply(&mut problem)?;
     if args.cases.is_narrowed() {
         // Points for some of the cases would mean nothing.
         problem.scoring = None;
     }
-    let sources = context.candidates(&args.candidates)?;
+    let sources = context.candidates_as(&form, &args.candidates)?;
     if args.gradescope.is_some() && sources.len() > 1 {
         return Err(Error::usage(format!(
             "--gradescope takes one candidate, not {}",

@@ -8,9 +8,9 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::{Context, Status};
-use crate::base::{Result, files};
+use crate::base::{Result, check_interrupt, files};
+use crate::code::programs::{self, Form};
 use crate::report::{Page, Tone};
-use crate::run::engine::check_interrupt;
 
 /// Polling sees every editor's way of saving, and works on WSL's Windows drives.
 const PAUSE: Duration = Duration::from_millis(150);
@@ -58,13 +58,16 @@ fn pause_unless_unread() -> bool {
     poll(&mut watched, Timespec::try_from(PAUSE).ok().as_ref()).is_ok_and(|events| events > 0)
 }
 
-/// Each file with when it last changed, the headers that a source includes among them.
+/// Each file with when it last changed, the files that a source uses among them.
 fn stamps(paths: &[PathBuf]) -> Vec<(PathBuf, Option<(i64, i64)>)> {
     let files_of = |path: &PathBuf| match files::source::files_below(path) {
         Ok(below) if path.is_dir() => below,
         _ => {
-            let own = files::source::read(path, "").map(|source| source.files).unwrap_or_default();
-            own.iter().map(|file| path.with_file_name(&file.path)).collect()
+            let Ok(source) = programs::read(path, "", &Form::Whole) else { return Vec::new() };
+            // The files are named from a folder that may lie above the entry's.
+            let depth = source.entry.as_ref().map_or(0, |entry| entry.matches('/').count());
+            let root = path.with_file_name("../".repeat(depth));
+            source.files.iter().map(|file| root.join(&file.path)).collect()
         }
     };
     let stamp = |path: PathBuf| {

@@ -3,11 +3,15 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use serde::{Deserialize, Serialize};
+
+use super::evidence::{START_BYTES, start_of};
 use super::score::Grade;
-use super::trial::{START_BYTES, Trial, start_of};
-use super::{Judge, score};
+use super::trial::Trial;
+use super::{Judge, rules, score};
 use crate::base::{
-    CandidateResult, CaseResult, Error, Fault, Hint, Limits, Result, Score, Source, Verdict, text,
+    BrokenRule, CandidateResult, CaseResult, Error, Fault, Hint, Limits, Result, Score, Source,
+    Verdict, text,
 };
 use crate::code::symptoms::{self, Symptoms};
 use crate::problem::Case;
@@ -17,13 +21,16 @@ use crate::run::engine::{Build, BuildMode, CompileFailure, Program};
 const SANITIZER_SLOWDOWN: f64 = 20.0;
 
 /// How a candidate is to be judged.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Options {
     /// Go on after the first failing case. A problem with partial credit always does.
     pub all: bool,
     /// Also run each case under the sanitizers.
     pub sanitize: bool,
 }
+
+/// Is given the place of a finished case among the problem's, and its result.
+pub(crate) type Watch<'a> = &'a (dyn Fn(usize, &CaseResult) + Sync);
 
 impl Judge<'_> {
     /// Builds and judges several candidates, and reports progress.
@@ -38,18 +45,48 @@ impl Judge<'_> {
         events.stage("judging", Some(sources.len() * self.problem.cases.len()));
         let built: Vec<_> = sources.iter().zip(&builds).collect();
         self.engine.parallel(&built, |(source, build)| {
-            self.judge_build(source, build, options, &|steps| events.advance(steps))
+            let left = AtomicUsize::new(self.problem.cases.len());
+            let result = self.judge_build(source, build, options, &|_, _| {
+                left.fetch_sub(1, Relaxed);
+                events.advance(1);
+            });
+            events.advance(left.into_inner());
+            result
         })
     }
 
     /// A missing compiler gives `JE`. It reports no progress, which is left to the caller.
     pub fn candidate(&self, source: &Source, options: &Options) -> Result<CandidateResult> {
-        self.judge_build(source, &self.build(source)?, options, &|_| {})
+        self.candidate_watched(source, options, &|_, _| {})
+    }
+
+    /// Like [`Self::candidate`], and tells `watch` of each case as it finishes, in any order.
+    pub fn candidate_watched(
+        &self,
+        source: &Source,
+        options: &Options,
+        watch: Watch,
+    ) -> Result<CandidateResult> {
+        self.judge_build(source, &self.build(source)?, options, watch)
     }
 
     /// The result that these cases, judged in order, add up to.
     pub fn conclude(&self, source: &Source, cases: Vec<CaseResult>) -> CandidateResult {
-        self.summarise(CandidateResult { cases, ..self.unjudged(source) })
+        self.conclude_with(source, cases, None)
+    }
+
+    fn conclude_with(
+        &self,
+        source: &Source,
+        cases: Vec<CaseResult>,
+        leak: Option<BrokenRule>,
+    ) -> CandidateResult {
+        let mut result = self.summarise(CandidateResult { cases, ..self.unjudged(source) });
+        match self.broken_rules(source) {
+            Ok(broken) => result.broken_rules = broken.into_iter().chain(leak).collect(),
+            Err(reason) => return judge_error(result, &reason),
+        }
+        rules::penalise(result, &self.problem.rules)
     }
 
     fn judge_build(
@@ -57,16 +94,13 @@ impl Judge<'_> {
         source: &Source,
         build: &Build,
         options: &Options,
-        advance: &(dyn Fn(usize) + Sync),
+        watch: Watch,
     ) -> Result<CandidateResult> {
         let blank = self.unjudged(source);
-        if !matches!(build, Build::Ready(_)) {
-            advance(self.problem.cases.len());
-        }
         match build {
             Build::Unavailable(reason) => Ok(judge_error(blank, reason)),
             Build::Failed(failure) => Ok(compile_error(blank, source, failure)),
-            Build::Ready(program) => match self.run_cases(program, options, advance) {
+            Build::Ready(program) => match self.run_cases(program, options, watch) {
                 Ok((cases, hints)) => Ok(CandidateResult { hints, ..self.conclude(source, cases) }),
                 // One program that cannot be started must not stop the others.
                 Err(error) if error.fault() == Fault::Harness => Ok(judge_error(blank, &error)),
@@ -91,6 +125,8 @@ impl Judge<'_> {
             points: None,
             hints: Vec::new(),
             compile_log: None,
+            broken_rules: Vec::new(),
+            rule_penalty: None,
         }
     }
 
@@ -99,7 +135,7 @@ impl Judge<'_> {
         &self,
         program: &Program,
         options: &Options,
-        advance: &(dyn Fn(usize) + Sync),
+        watch: Watch,
     ) -> Result<(Vec<CaseResult>, Vec<Hint>)> {
         let sanitized = if options.sanitize { self.sanitized(program)? } else { None };
         let goes_on = options.all || self.problem.scoring.is_some();
@@ -116,9 +152,11 @@ impl Judge<'_> {
                 let is_first = !trial.result.verdict.is_accepted()
                     && first_failure.fetch_min(index, Relaxed) > index;
                 let hints = if is_first { hints(program, case, &trial)? } else { Vec::new() };
+                if !is_unneeded() {
+                    watch(index, &trial.result);
+                }
                 judged = Some((trial.result, hints));
             }
-            advance(1);
             Ok(judged)
         })?;
         let first_failure = first_failure.into_inner();
@@ -216,6 +254,8 @@ impl Judge<'_> {
 fn judge_error(blank: CandidateResult, reason: &Error) -> CandidateResult {
     let fix = reason.fix_text().map_or_else(String::new, |fix| format!("; {fix}"));
     CandidateResult {
+        verdict: Verdict::JudgeError,
+        score: None,
         message: reason.headline() + &fix,
         compile_log: reason.detail_text().map(str::to_owned),
         ..blank
@@ -248,5 +288,6 @@ fn hints(program: &Program, case: &Case, Trial { result, run }: &Trial) -> Resul
         stderr: &program.stderr_of(run).into_bytes(),
         expected: &start_of(&case.answer)?,
     };
-    Ok(symptoms::hints(&program.source, &symptoms))
+    let hints = symptoms::hints(&program.source, &symptoms).into_iter();
+    Ok(hints.map(|hint| Hint { case: Some(case.name.clone()), ..hint }).collect())
 }

@@ -3,31 +3,11 @@
 use std::io::{Cursor, Read, Seek};
 
 use super::Judge;
-use super::referee::Handover;
-use crate::base::{Difference, Error, IoContext, Result, Verdict};
+use super::ruling::{Handover, Ruling};
+use crate::base::{Error, IoContext, Result, Verdict};
 use crate::judge::compare::compare;
 use crate::problem::{Case, Checking, Data};
 use crate::run::engine::Turn;
-
-/// The decision on one output.
-#[derive(Debug)]
-pub(super) struct Ruling {
-    pub verdict: Verdict,
-    pub message: String,
-    pub difference: Option<Difference>,
-    /// What a checker awarded.
-    pub points: Option<f64>,
-    pub transcript: Option<String>,
-    /// Set when the candidate is to run again.
-    pub next: Option<Handover>,
-}
-
-impl Ruling {
-    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { verdict, message, difference: None, points: None, transcript: None, next: None }
-    }
-}
 
 impl Judge<'_> {
     /// The verdict that `output` would get on a case.

@@ -1,7 +1,7 @@
 //! A checker or an interactor: how each convention calls it, and how its decision is read.
 //! See `docs/checkers.md`.
 
-use super::check::Ruling;
+use super::ruling::{Handover, Ruling};
 use super::verdict;
 use crate::base::{Limits, Result, SourceFile, Verdict, text};
 use crate::code::symptoms;
@@ -43,20 +43,6 @@ impl<'a> Referees<'a> {
 
     pub fn all(&self) -> impl Iterator<Item = &Referee<'a>> {
         self.interactor.iter().chain(&self.checkers)
-    }
-}
-
-/// What one pass over a case starts from.
-#[derive(Debug)]
-pub(super) struct Handover {
-    pub input: Data,
-    /// The files that earlier passes left in the feedback folder.
-    pub feedback: Vec<(String, Data)>,
-}
-
-impl Handover {
-    pub fn first(case: &Case) -> Self {
-        Self { input: case.input.clone(), feedback: Vec::new() }
     }
 }
 
@@ -219,7 +205,7 @@ fn with_next_pass(mut ruling: Ruling, run: &Run) -> Result<Ruling, String> {
     }
     let kept = run.files.iter().filter(|file| file.path != next.path && file.path != OUTPUT);
     let feedback = kept.map(|file| (file.path.clone(), Data::Bytes(file.bytes.clone()))).collect();
-    ruling.next = Some(Handover { input: Data::Bytes(next.bytes.clone()), feedback });
+    ruling.next = Some(Handover { feedback, ..Handover::of(Data::Bytes(next.bytes.clone())) });
     Ok(ruling)
 }
 

@@ -6,6 +6,8 @@ use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use serde::Serialize;
+
 use super::unix_lines::UnixLines;
 use crate::base::{ByteSize, Comparison, Digest, IoContext, Result, files, text};
 
@@ -31,6 +33,13 @@ pub(crate) struct CaseSettings {
     pub args: Vec<String>,
     /// Files for the working folder of the candidate and of the validators.
     pub files: Vec<(String, Data)>,
+    /// The files that the candidate must write, each with what it must hold.
+    pub writes: Vec<(String, Data)>,
+    /// The status that the candidate must exit with.
+    pub exit_status: u8,
+    /// Set when the case's input is the text of a call, and not what the program reads.
+    pub call: Option<Call>,
+    pub shown: Shown,
     /// Replaces the problem's comparison.
     pub comparison: Option<Comparison>,
     /// Replaces the arguments of each checker or interactor.
@@ -40,14 +49,33 @@ pub(crate) struct CaseSettings {
     pub award: Award,
 }
 
+/// What goes with a call.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub(crate) struct Call {
+    /// What the called code can read.
+    pub stdin: String,
+}
+
+/// What students see in place of a sample's own files.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Shown {
+    pub input: Option<Data>,
+    pub answer: Option<Data>,
+    pub interaction: Option<Data>,
+}
+
 /// Which points a checker may give for an accepted case.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub(crate) enum Award {
     /// None: any that it gives are passed over.
     #[default]
     Ignored,
     /// Up to what the case is worth, or a share of that.
     UpTo(f64),
+    /// A percentage of what the case is worth.
+    Percent(f64),
+    /// None, but a checker that scores accepts by giving this many.
+    Full(f64),
     /// Any number, if it likes.
     Any,
     /// Any number, which it must give.
@@ -58,6 +86,17 @@ impl Case {
     pub fn new(name: impl Into<String>, input: Data, answer: Data) -> Self {
         let name = name.into();
         Self { sample: name.starts_with("sample/"), name, input, answer, settings: Arc::default() }
+    }
+
+    /// The text of its call, if it is one.
+    pub fn call(&self) -> Result<Option<String>> {
+        let text = self.settings.call.as_ref().map(|_| self.input.read()).transpose()?;
+        Ok(text.map(|text| String::from_utf8_lossy(&text).trim_end().to_owned()))
+    }
+
+    /// What the program reads.
+    pub fn stdin(&self) -> Data {
+        self.settings.call.as_ref().map_or_else(|| self.input.clone(), |call| Data::of(&call.stdin))
     }
 
     pub(super) fn set_award(&mut self, award: Award) {

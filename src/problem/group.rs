@@ -1,5 +1,10 @@
 //! Partial credit: a tree of groups whose leaves are cases.
 
+use std::path::PathBuf;
+
+use globset::GlobSet;
+use serde::Serialize;
+
 use super::ProgramFile;
 
 /// Cases and subgroups that are scored together.
@@ -56,6 +61,24 @@ impl Group {
     }
 }
 
+/// What a group of `problem.toml` asks of its cases' inputs, beyond the problem's own constraints.
+#[derive(Clone, Debug)]
+pub(crate) struct Subtask {
+    /// The group's name.
+    pub name: String,
+    /// Matches the names of its cases.
+    pub cases: GlobSet,
+    pub grammar: Option<PathBuf>,
+    /// The validators are run once more, with these arguments.
+    pub validator_args: Option<Vec<String>>,
+}
+
+impl Subtask {
+    pub fn is_constrained(&self) -> bool {
+        self.grammar.is_some() || self.validator_args.is_some()
+    }
+}
+
 /// A part of a group.
 #[derive(Clone, Debug)]
 pub(crate) enum Member {
@@ -83,7 +106,7 @@ impl Member {
 }
 
 /// How the members' points become the group's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub(crate) enum Aggregation {
     /// `max_points` if every member is accepted, else nothing.
     AllOrNothing,
@@ -131,7 +154,7 @@ impl Grading {
 }
 
 /// How the members' verdicts become the group's.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(crate) enum VerdictRule {
     #[default]
     FirstError,

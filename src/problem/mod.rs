@@ -7,14 +7,17 @@ mod constants;
 mod expectation;
 #[cfg(test)]
 pub(crate) mod fixture;
+mod foreign;
 pub(crate) mod grammar;
 mod group;
 mod kattis;
 mod load;
 pub(crate) mod native;
-mod plain;
+pub(crate) mod plain;
 mod polygon;
 mod programs;
+mod rules;
+pub(crate) mod statement;
 mod unix_lines;
 pub(crate) mod workspace;
 
@@ -25,15 +28,17 @@ use std::sync::Arc;
 
 use tempfile::TempDir;
 
-pub(crate) use case::{Award, Case, CaseSettings, Data};
-pub(crate) use checking::{Checker, Checking, Convention};
+pub(crate) use case::{Award, Call, Case, CaseSettings, Data, Shown};
+pub(crate) use checking::{Checker, Checking, Convention, StaticCheck};
 pub(crate) use constants::Constants;
 pub(crate) use expectation::{CaseSet, Demand, Expectation, Rule};
-pub(crate) use group::{Aggregation, Grader, Grading, Group, Member, VerdictRule};
+pub(crate) use group::{Aggregation, Grader, Grading, Group, Member, Subtask, VerdictRule};
 pub(crate) use load::load;
 pub(crate) use programs::{Include, ProgramFile, Submission, Validator};
+pub(crate) use rules::Rules;
 
-use crate::base::{ByteSize, Limits, Result, TimeSpan, files};
+use crate::base::{BuildRules, ByteSize, Leniency, Limits, Result, SourceFile, TimeSpan, files};
+use crate::code::programs::Form;
 
 /// A problem, ready to judge.
 #[derive(Clone, Debug)]
@@ -56,6 +61,11 @@ pub(crate) struct Problem {
     pub languages: Vec<String>,
     /// Files that are added to every candidate.
     pub includes: Vec<Include>,
+    /// The folder of the teacher's files that a candidate's functions or classes are joined to. A
+    /// subfolder named by a language's id is for that language only.
+    pub driver: Option<PathBuf>,
+    pub build: BuildRules,
+    pub rules: Rules,
     /// The file that candidates read in place of stdin.
     pub input_file: Option<String>,
     /// The file that candidates write in place of stdout.
@@ -65,12 +75,16 @@ pub(crate) struct Problem {
     /// Whether C and C++ candidates are built with array bounds checked.
     pub bounds_checks: bool,
     pub checking: Checking,
+    pub leniency: Leniency,
+    pub static_checks: Vec<StaticCheck>,
     /// How often a candidate may run on one case: 1, unless the problem is multi-pass.
     pub passes: u32,
     /// In judging order.
     pub cases: Vec<Case>,
     /// The root of the groups, if the problem gives partial credit.
     pub scoring: Option<Group>,
+    /// One for each group of `problem.toml`, in its order.
+    pub subtasks: Vec<Subtask>,
     /// Checktestdata files. Each validates; the first also makes and shrinks inputs.
     pub grammars: Vec<PathBuf>,
     pub constants: Constants,
@@ -136,6 +150,12 @@ impl Problem {
             source_limit: None,
             languages: Vec::new(),
             includes: Vec::new(),
+            driver: None,
+            build: BuildRules::default(),
+            rules: Rules::default(),
+            leniency: Leniency::default(),
+            static_checks: Vec::new(),
+            subtasks: Vec::new(),
             input_file: None,
             output_file: None,
             language_allowances: true,
@@ -170,6 +190,66 @@ impl Problem {
         matches!(self.checking, Checking::Interactive { .. })
     }
 
+    /// The driver's files for all languages, by their paths from its folder.
+    pub fn driver_files(&self) -> Result<Vec<SourceFile>> {
+        match &self.driver {
+            Some(folder) if folder.is_dir() => files::source::read_folder(folder),
+            Some(file) => Ok(ProgramFile::new("driver", file).read()?.files),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    /// What kind of program it asks for, which decides how a candidate's files are found.
+    pub fn form(&self) -> Result<Form> {
+        if self.build.make.is_some() {
+            return Ok(Form::Make);
+        }
+        let mut teacher = self.driver_files()?;
+        for include in &self.includes {
+            teacher.extend(include.files.read()?.files);
+        }
+        let calls = self.cases.iter().filter_map(|case| case.call().transpose());
+        let calls = calls.collect::<Result<Vec<_>>>()?;
+        teacher.extend(calls.first().map(|_| SourceFile::new("calls", calls.join("\n"))));
+        Ok(if teacher.is_empty() { Form::Whole } else { Form::driven(&teacher) })
+    }
+
+    pub fn has_calls(&self) -> bool {
+        self.cases.iter().any(|case| case.settings.call.is_some())
+    }
+
+    /// A case with no answer yet, that is run as the problem's cases usually are. It takes arguments
+    /// and files only from a sample, or where all cases have the same, so that it shows no secret.
+    pub fn made_up_case(&self, name: &str, input: Data) -> Case {
+        let mut settings = CaseSettings::default();
+        let all = || self.cases.iter().map(|case| &case.settings);
+        let mut samples = self.cases.iter().filter(|case| case.sample).map(|case| &case.settings);
+        if let Some(sample) = samples.find(|it| it.exit_status == 0) {
+            let CaseSettings { args, files, writes, call, .. } = CaseSettings::clone(sample);
+            settings = CaseSettings { args, files, writes, call, ..settings };
+        } else if let Some(first) = all().next() {
+            if all().all(|it| it.args == first.args && it.files.is_empty()) {
+                settings.args.clone_from(&first.args);
+            }
+            settings.call = all().all(|it| it.call.is_some()).then(Call::default);
+        }
+        Case { settings: settings.into(), ..Case::new(name, input, Data::of("")) }
+    }
+
+    /// Whether the names of a candidate's files can bear on its result.
+    pub fn depends_on_file_names(&self) -> bool {
+        !self.includes.is_empty() || self.driver.is_some() || self.build.make.is_some()
+    }
+
+    /// The reference, and then the accepted submissions with the likely fastest first.
+    pub fn solutions(&self) -> Vec<&ProgramFile> {
+        let accepted = self.submissions.iter().filter(|one| one.expectation.is_accepted());
+        let mut accepted: Vec<_> = accepted.map(|one| &one.program).collect();
+        accepted.retain(|file| self.reference.as_ref().is_none_or(|it| it.path != file.path));
+        accepted.sort_by_key(|file| file.speed_rank().unwrap_or(usize::MAX));
+        self.reference.iter().chain(accepted).collect()
+    }
+
     /// Sets the groups. A checker may then give part of the points of a case that counts singly.
     fn set_scoring(&mut self, root: Group) {
         let singly = root.descendants().into_iter();
@@ -189,10 +269,9 @@ impl Problem {
         self.skipped.push(format!("{}: {reason}", path.display()));
     }
 
-    /// Takes an accepted submission as the reference, where one can run by itself on an input.
+    /// Takes an accepted submission as the reference, where one run can answer an input.
     fn choose_reference(&mut self) {
-        let uses_streams = self.input_file.is_none() && self.output_file.is_none();
-        if uses_streams && self.includes.is_empty() && !self.is_interactive() && self.passes == 1 {
+        if !self.is_interactive() && self.passes == 1 {
             let accepted = self.submissions.iter().filter(|one| one.expectation.is_accepted());
             let ranked = accepted.filter_map(|one| Some((one.program.speed_rank()?, &one.program)));
             self.reference = ranked.min_by_key(|&(rank, _)| rank).map(|(_, best)| best.clone());

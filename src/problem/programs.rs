@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::{Case, Constants, Convention, Expectation};
 use crate::base::{Result, Source, SourceFile, files};
+use crate::code::programs::{self, Form};
 
 /// A program on disk: one file, or a folder of them.
 #[derive(Clone, Debug)]
@@ -43,7 +44,7 @@ impl ProgramFile {
     }
 
     pub fn read(&self) -> Result<Source> {
-        let mut source = files::source::read(&self.path, &self.name)?;
+        let mut source = programs::read(&self.path, &self.name, &Form::Whole)?;
         source.language.clone_from(&self.language);
         source.entry.clone_from(&self.entry);
         for path in &self.headers {

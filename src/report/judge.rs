@@ -71,8 +71,13 @@ fn outcome(page: &mut Page, result: &CandidateResult) {
             page.block(INDENT + 2, &text::head(log.as_bytes(), LOG_LINES, 200));
             return;
         }
+        None if result.verdict == Verdict::RuleViolation => {
+            let passed = text::count(result.cases.len(), "case");
+            page.paragraph(INDENT, Tone::Plain, &format!("{passed} passed"));
+        }
         None => _ = page.paragraph(INDENT, Tone::Plain, &result.message),
     }
+    broken_rules(page, INDENT, result);
     if !result.groups.is_empty() {
         let rows = result.groups.iter().map(|group| {
             let most = group.max_points.map_or_else(String::new, |most| format!(" of {most}"));
@@ -84,7 +89,7 @@ fn outcome(page: &mut Page, result: &CandidateResult) {
         });
         page.table(INDENT, &rows.collect::<Vec<_>>());
     }
-    if let Some(score) = result.score.filter(|_| result.points.is_some()) {
+    if let Some(score) = result.score.filter(|_| result.points.or(result.rule_penalty).is_some()) {
         page.line(INDENT, [Span::new(Tone::Strong, format!("score {score} of 100"))]);
     }
     let slowest = result.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max);
@@ -96,6 +101,27 @@ fn outcome(page: &mut Page, result: &CandidateResult) {
         Tone::Faint,
         &format!("at most {slowest:.0} ms of {time}, and {peak} of {memory}"),
     );
+}
+
+/// Each broken rule with its line, and what they cost.
+pub(super) fn broken_rules(page: &mut Page, indent: usize, result: &CandidateResult) {
+    for broken in &result.broken_rules {
+        let case = broken.case.as_ref().map(|case| format!("on {case}, ")).unwrap_or_default();
+        page.item(indent, Span::new(Tone::Bad, "rule:"), &(case + &broken.message));
+        if let Some(place) = &broken.place {
+            page.block(
+                indent + 2,
+                &format!("{}:{} | {}", place.file, place.line, place.text.trim()),
+            );
+        }
+    }
+    if let Some(penalty) = result.rule_penalty {
+        page.paragraph(
+            indent,
+            Tone::Plain,
+            &format!("breaking a rule costs {penalty}% of the score"),
+        );
+    }
 }
 
 fn case_table(page: &mut Page, cases: &[CaseResult]) {
@@ -115,18 +141,24 @@ fn failure(page: &mut Page, case: &CaseResult) {
         source_line(page, INDENT + 2, place);
     }
     let input = Some(&evidence.input).filter(|input| !input.is_empty());
-    for (label, text) in [
+    let arguments = evidence.arguments.iter().map(|it| shlex::try_quote(it).unwrap_or_default());
+    let arguments = Some(arguments.collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty());
+    let files = evidence.files.iter().map(|(name, start)| (name.as_str(), Some(start)));
+    let given = [("call", evidence.call.as_ref()), ("arguments", arguments.as_ref())];
+    let seen = [
         ("input", input),
         ("transcript", evidence.transcript.as_ref()),
         ("stderr", evidence.stderr.as_ref()),
-    ] {
+    ];
+    for (label, text) in given.into_iter().chain(files).chain(seen) {
         if let Some(text) = text {
             page.line(INDENT, [Span::new(Tone::Faint, label)]).block(INDENT + 2, text);
         }
     }
     if let Some(difference) = &evidence.difference {
         excerpt(page, "expected", &difference.expected, Tone::Good);
-        excerpt(page, "output", &difference.actual, Tone::Bad);
+        let usual = if evidence.call.is_some() { "got" } else { "output" };
+        excerpt(page, evidence.written.as_deref().unwrap_or(usual), &difference.actual, Tone::Bad);
     }
 }
 

@@ -5,9 +5,9 @@ mod relay;
 mod transcript;
 
 use self::conversation::{Conversation, converse};
-use super::check::Ruling;
-use super::referee::{Handover, Referee};
-use super::trial::Attempt;
+use super::attempt::Attempt;
+use super::referee::Referee;
+use super::ruling::{Handover, Ruling};
 use super::{Judge, verdict};
 use crate::base::{Limits, Result, TimeSpan, Verdict};
 use crate::problem::{Convention, Data};
@@ -45,7 +45,7 @@ impl Judge<'_> {
         handover: &Handover,
         time: TimeSpan,
     ) -> Result<(Conversation, Ruling)> {
-        let mut ours = self.invocation(attempt, Data::of(""));
+        let mut ours = attempt.invocation(Data::of(""));
         ours.limits = Limits { time, ..attempt.limits };
         let mut theirs = interactor.invocation(attempt.case, handover, Data::of(""));
         // It must outlast a candidate that keeps it waiting.
@@ -86,7 +86,7 @@ impl Judge<'_> {
     ) -> Result<Ruling> {
         let written = Referee::output_of(run);
         if interactor.convention() == Convention::Testlib && attempt.pass < self.problem.passes {
-            ruling.next = Some(Handover { input: written, feedback: Vec::new() });
+            ruling.next = Some(Handover::of(written));
             return Ok(ruling);
         }
         let mut last =

@@ -2,31 +2,41 @@
 //!
 //! Each is built when it is first needed. When one fails, that is the problem's fault.
 
+mod once;
+mod reference;
 mod tool;
 mod validation;
 
 use std::collections::HashSet;
-use std::sync::{Arc, OnceLock};
+use std::path::Path;
+use std::sync::Arc;
 
+use once::Once;
+use reference::Trust;
 use tool::{Role, Tool};
 pub(crate) use validation::Objection;
 use validation::Validators;
 
-use crate::base::{Error, Result};
+use super::launcher::Launcher;
+use crate::base::{Error, Result, Source};
 use crate::problem::grammar::Grammar;
 use crate::problem::native::{InputRecipe, Manifest};
-use crate::problem::{Case, Data, Format, Problem, ProgramFile};
-use crate::run::engine::{Build, Engine};
+use crate::problem::{Case, Data, Format, Problem, ProgramFile, Subtask};
+use crate::run::engine::Engine;
 
 pub(crate) struct Jury<'a> {
     engine: &'a Engine,
     problem: &'a Problem,
-    /// Whether to do without a generator or a reference whose compiler is missing.
-    tolerates_missing_compilers: bool,
-    validators: OnceLock<Result<Validators<'a>>>,
-    grammars: OnceLock<Result<Vec<Grammar>>>,
-    generator: OnceLock<Result<Tool<'a>>>,
-    reference: OnceLock<Result<Option<Tool<'a>>>>,
+    trust: Trust,
+    /// The cases that the reference will mostly be asked about.
+    cases: &'a [Case],
+    launcher: Once<Launcher<'a>>,
+    validators: Once<Validators<'a>>,
+    grammars: Once<Vec<Grammar>>,
+    /// In the order of the problem's subtasks.
+    subtask_grammars: Once<Vec<Option<Grammar>>>,
+    generator: Once<Tool<'a>>,
+    reference: Once<Option<Tool<'a>>>,
 }
 
 impl<'a> Jury<'a> {
@@ -34,17 +44,30 @@ impl<'a> Jury<'a> {
         Self {
             engine,
             problem,
-            tolerates_missing_compilers: false,
-            validators: OnceLock::new(),
-            grammars: OnceLock::new(),
-            generator: OnceLock::new(),
-            reference: OnceLock::new(),
+            trust: Trust::Blind,
+            cases: &problem.cases,
+            launcher: Once::default(),
+            validators: Once::default(),
+            grammars: Once::default(),
+            subtask_grammars: Once::default(),
+            generator: Once::default(),
+            reference: Once::default(),
         }
     }
 
-    /// A student may lack the compiler of the problem's own programs, and a search can go on anyway.
+    /// A search goes on without a program whose compiler a student lacks, and believes no solution
+    /// until it has passed the cases.
     pub fn for_search(engine: &'a Engine, problem: &'a Problem) -> Self {
-        Self { tolerates_missing_compilers: true, ..Self::new(engine, problem) }
+        Self { trust: Trust::Earned, ..Self::new(engine, problem) }
+    }
+
+    /// For a problem whose cases are yet to be made. `calls` are those of them that are calls.
+    pub fn for_generating(engine: &'a Engine, problem: &'a Problem, calls: &'a [Case]) -> Self {
+        Self { cases: calls, ..Self::new(engine, problem) }
+    }
+
+    pub fn problem(&self) -> &'a Problem {
+        self.problem
     }
 
     /// The grammar that makes and shrinks inputs.
@@ -62,9 +85,44 @@ impl<'a> Jury<'a> {
         self.objection(input, None)
     }
 
-    /// Like [`Self::validate`], with the validator arguments and files of that case.
+    /// Like [`Self::validate`], with that case's validator arguments and files, and with the
+    /// constraints of each group that its name puts it in.
     pub fn validate_case(&self, case: &Case) -> Result<Option<Objection>> {
-        self.objection(&case.input.read()?, Some(case))
+        let input = case.input.read()?;
+        if let Some(objection) = self.objection(&input, Some(case))? {
+            return Ok(Some(objection));
+        }
+        let own = self.problem.subtasks.iter().filter(|it| it.cases.is_match(&case.name));
+        own.map(|subtask| self.validate_in(subtask, case)).find_map(Result::transpose).transpose()
+    }
+
+    /// Why a case does not keep a group's own constraints, whatever its name.
+    pub fn validate_in(&self, subtask: &Subtask, case: &Case) -> Result<Option<Objection>> {
+        let input = case.input.read()?;
+        let mut objection = self.grammar_of(subtask)?.and_then(|it| rejection(it, &input));
+        if let (None, Some(args)) = (&objection, &subtask.validator_args) {
+            objection =
+                self.validators()?.objection(self.engine, &input, Some(case), Some(args))?;
+        }
+        Ok(objection.map(|objection| objection.in_group(&subtask.name)))
+    }
+
+    /// The groups whose own constraints a case keeps, among them all that have none.
+    pub fn subtasks_admitting(&self, case: &Case) -> Result<Vec<&'a Subtask>> {
+        let admitting = |it| Ok(self.validate_in(it, case)?.is_none().then_some(it));
+        self.problem.subtasks.iter().map(admitting).filter_map(Result::transpose).collect()
+    }
+
+    /// A group's own grammar.
+    pub fn grammar_of(&self, subtask: &Subtask) -> Result<Option<&Grammar>> {
+        let all = &self.problem.subtasks;
+        let parsed = |it: &Subtask| it.grammar.as_deref().map(|path| self.parse(path)).transpose();
+        let grammars = self.subtask_grammars.get(|| all.iter().map(parsed).collect())?;
+        Ok(all
+            .iter()
+            .zip(grammars)
+            .find(|(it, _)| it.name == subtask.name)
+            .and_then(|(_, it)| it.as_ref()))
     }
 
     /// The validators that cannot run on this machine, each with the reason.
@@ -92,7 +150,7 @@ impl<'a> Jury<'a> {
 
     /// What `generator SEED ARGS...` prints.
     pub fn generate(&self, seed: u64, args: &[String]) -> Result<Arc<[u8]>> {
-        let generator = once(&self.generator, || {
+        let generator = self.generator.get(|| {
             let file =
                 self.problem.generator.as_ref().ok_or_else(|| self.lacks(Role::Generator))?;
             Ok(Tool::new(Role::Generator, file, self.engine.tool(file)?, self.problem))
@@ -110,65 +168,57 @@ impl<'a> Jury<'a> {
         Ok(self.solver()?.is_some())
     }
 
-    /// What the reference prints for `input`.
+    /// The sources of the reference and the accepted submissions that can be read, for a mend to
+    /// take ingredients from. None is built, and none may be shown.
+    pub fn solutions(&self) -> Vec<Source> {
+        self.problem.solutions().into_iter().filter_map(|file| file.read().ok()).collect()
+    }
+
+    /// What the reference prints for `input`, run as the problem's cases usually are.
     pub fn answer(&self, input: &[u8]) -> Result<Arc<[u8]>> {
+        self.answered(self.problem.made_up_case("", Data::of(input)))?.answer.read()
+    }
+
+    /// The case with the reference's answer and written files. The reference gets the case's call,
+    /// arguments and files, and must exit with its status; if it does not, the problem is at fault.
+    pub fn answered(&self, case: Case) -> Result<Case> {
         let solver = self.solver()?.ok_or_else(|| self.lacks(Role::Reference))?;
-        let mut invocation = solver.invocation(Vec::new(), Data::of(input));
-        let Problem { input_file, output_file, .. } = self.problem;
-        invocation.files.extend(input_file.clone().map(|name| (name, invocation.stdin.clone())));
-        invocation.collect.extend(output_file.clone());
-        solver.output(self.engine, invocation)
+        reference::answer(self.engine, self.problem, self.launcher()?, solver, case)
     }
 
     fn objection(&self, input: &[u8], case: Option<&Case>) -> Result<Option<Objection>> {
-        match self.grammars()?.iter().find_map(|grammar| grammar.validate(input).err()) {
-            Some(rejection) => Ok(Some(rejection.into())),
-            None => self.validators()?.objection(self.engine, input, case),
+        match self.grammars()?.iter().find_map(|grammar| rejection(grammar, input)) {
+            Some(objection) => Ok(Some(objection)),
+            None => self.validators()?.objection(self.engine, input, case, None),
         }
+    }
+
+    fn parse(&self, path: &Path) -> Result<Grammar> {
+        Grammar::parse(&self.problem.grammar_text(path)?, path)
     }
 
     fn grammars(&self) -> Result<&Vec<Grammar>> {
-        once(&self.grammars, || {
-            let paths = self.problem.grammars.iter();
-            paths.map(|path| Grammar::parse(&self.problem.grammar_text(path)?, path)).collect()
-        })
+        self.grammars.get(|| self.problem.grammars.iter().map(|path| self.parse(path)).collect())
     }
 
     fn validators(&self) -> Result<&Validators<'a>> {
-        once(&self.validators, || Validators::build(self.engine, self.problem))
+        self.validators.get(|| Validators::build(self.engine, self.problem))
+    }
+
+    fn launcher(&self) -> Result<&Launcher<'a>> {
+        self.launcher.get(|| Launcher::new(self.engine, self.problem, self.cases))
     }
 
     fn solver(&self) -> Result<Option<&Tool<'a>>> {
-        once(&self.reference, || self.build_solver()).map(Option::as_ref)
-    }
-
-    fn build_solver(&self) -> Result<Option<Tool<'a>>> {
-        let problem = self.problem;
-        let ready = |file, program| Ok(Some(Tool::new(Role::Reference, file, program, problem)));
-        if is_dialogue(problem) || !problem.includes.is_empty() {
+        if is_dialogue(self.problem) {
             return Ok(None);
         }
-        let own = problem.reference.as_ref().filter(|_| problem.format == Format::Native);
-        if let Some(file) = own.filter(|file| !self.does_without(file)) {
-            return ready(file, self.engine.tool(file)?);
-        }
-        let accepted = problem.submissions.iter().filter(|one| one.expectation.is_accepted());
-        let mut accepted: Vec<_> = accepted.map(|one| &one.program).collect();
-        accepted.sort_by_key(|file| file.speed_rank().unwrap_or(usize::MAX));
-        for file in problem.reference.iter().chain(accepted) {
-            if let Build::Ready(program) = self.engine.build_tool(file)? {
-                if let Some(ProgramFile { name, .. }) = own {
-                    let warning = format!("{name} has no compiler here, so {} answers", file.name);
-                    self.engine.events().warn(warning);
-                }
-                return ready(file, program);
-            }
-        }
-        Ok(None)
+        let choose = || reference::choose(self.engine, self.problem, self.launcher()?, self.trust);
+        self.reference.get(choose).map(Option::as_ref)
     }
 
     fn does_without(&self, file: &ProgramFile) -> bool {
-        self.tolerates_missing_compilers
+        self.trust == Trust::Earned
             && file.read().is_ok_and(|source| {
                 self.engine.language_of(&source).is_some()
                     && self.engine.installed_for(&source).is_err()
@@ -187,7 +237,6 @@ pub(crate) fn is_dialogue(problem: &Problem) -> bool {
     problem.is_interactive() || problem.passes > 1
 }
 
-/// A failure is remembered too, so that a broken program is built only once.
-fn once<T>(cell: &OnceLock<Result<T>>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    cell.get_or_init(make).as_ref().map_err(Error::clone)
+fn rejection(grammar: &Grammar, input: &[u8]) -> Option<Objection> {
+    grammar.validate(input).err().map(Objection::from)
 }

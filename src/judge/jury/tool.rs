@@ -29,8 +29,8 @@ impl fmt::Display for Role {
 pub(super) struct Tool<'a> {
     pub file: &'a ProgramFile,
     role: Role,
-    program: Program,
-    limits: Limits,
+    pub program: Program,
+    pub limits: Limits,
 }
 
 impl<'a> Tool<'a> {
@@ -47,17 +47,17 @@ impl<'a> Tool<'a> {
         let run = engine.run(&self.program, invocation)?;
         match run.outcome.ending {
             Ending::Exited(_) | Ending::Signalled(_) => Ok(run),
-            _ => Err(self.failure(&run)),
+            _ => Err(self.failure(&self.program, &run)),
         }
     }
 
-    /// What a successful run printed, or left in the file that `invocation` collects.
+    /// What a successful run printed.
     pub fn output(&self, engine: &Engine, invocation: Invocation) -> Result<Arc<[u8]>> {
         let run = self.run(engine, invocation)?;
-        match run.files.first() {
-            _ if !run.outcome.succeeded() => Err(self.failure(&run)),
-            Some(file) => Ok(Arc::clone(&file.bytes)),
-            None => Ok(run.stdout.bytes().into()),
+        if run.outcome.succeeded() {
+            Ok(run.stdout.bytes().into())
+        } else {
+            Err(self.failure(&self.program, &run))
         }
     }
 
@@ -79,14 +79,15 @@ impl<'a> Tool<'a> {
         }
     }
 
-    fn failure(&self, run: &Run) -> Error {
+    /// `program` is the build of it that ran.
+    pub fn failure(&self, program: &Program, run: &Run) -> Error {
         let cause = format!("the {} {}", self.role, self.describe(run.outcome.ending));
         if matches!(run.outcome.ending, Ending::Starved | Ending::Stopped) {
             return Error::harness(cause).fix("try again when the machine is less busy");
         }
         Error::problem(cause)
             .in_file(&self.file.path)
-            .detail(text::tail(self.program.stderr_of(run).trim().as_bytes(), 8, 200))
+            .detail(text::tail(program.stderr_of(run).trim().as_bytes(), 8, 200))
             .fix(match self.role {
                 Role::Generator => "mend it, or the case's `args`, which follow the seed",
                 Role::Validator => "mend it; it must end by itself on every input",
@@ -96,7 +97,7 @@ impl<'a> Tool<'a> {
 }
 
 /// Far more than a sound program needs, yet little enough that a hang is soon reported.
-fn roomy(problem: Limits) -> Limits {
+pub(super) fn roomy(problem: Limits) -> Limits {
     Limits {
         time: problem.time.scaled(10.0).max(TimeSpan::secs(10)),
         memory: problem.memory.max(Limits::GENEROUS.memory),

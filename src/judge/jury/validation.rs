@@ -18,6 +18,13 @@ impl From<Rejection> for Objection {
     }
 }
 
+impl Objection {
+    /// The same, said of a group's own constraints.
+    pub(super) fn in_group(self, group: &str) -> Self {
+        Self(format!("it breaks the constraints of the group `{group}`: {self}"))
+    }
+}
+
 impl fmt::Display for Objection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&self.0)
@@ -52,15 +59,41 @@ impl<'a> Validators<'a> {
         self.ready.is_empty()
     }
 
+    /// `args` replace each validator's own. A missing final line break is forgiven.
     pub fn objection(
         &self,
         engine: &Engine,
         input: &[u8],
         case: Option<&Case>,
+        args: Option<&[String]>,
+    ) -> Result<Option<Objection>> {
+        match self.first_objection(engine, input, case, args)? {
+            Some(_) if input.last().is_some_and(|&last| last != b'\n') => {
+                self.first_objection(engine, &[input, b"\n"].concat(), case, args)
+            }
+            objection => Ok(objection),
+        }
+    }
+
+    fn first_objection(
+        &self,
+        engine: &Engine,
+        input: &[u8],
+        case: Option<&Case>,
+        args: Option<&[String]>,
     ) -> Result<Option<Objection>> {
         for (validator, tool) in &self.ready {
-            let args = case.map_or(&validator.args[..], |case| validator.args_for(case));
-            let files = case.map(|case| case.settings.files.clone()).unwrap_or_default();
+            let args =
+                args.unwrap_or(case.map_or(&validator.args[..], |case| validator.args_for(case)));
+            let own = tool
+                .program
+                .source
+                .files
+                .iter()
+                .filter(|_| validator.convention == Some(Convention::Kattis));
+            let own = own.map(|file| (file.path.clone(), Data::Bytes(file.bytes.clone())));
+            let files =
+                own.chain(case.iter().flat_map(|case| case.settings.files.clone())).collect();
             let invocation = tool.invocation(args.to_vec(), Data::of(input));
             let run = tool.run(engine, Invocation { files, ..invocation })?;
             // A signal is an objection too: many validators are a list of assertions.

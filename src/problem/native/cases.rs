@@ -6,25 +6,29 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{CASES, CaseName, Definition, Lock};
+use super::{CASES, CaseName, Definition, Lock, written};
 use crate::base::{Error, IoContext, Result, files, text};
 use crate::problem::{Case, Data};
 
-/// One of the two files of a case.
+/// One of the files of a case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Side {
     Input,
     Answer,
+    /// What the reference wrote. Few cases have it, and it is never edited by hand.
+    Written,
 }
 
 impl Side {
     pub const BOTH: [Self; 2] = [Self::Input, Self::Answer];
+    pub const ALL: [Self; 3] = [Self::Input, Self::Answer, Self::Written];
 
     /// The path of this file of a generated case, from the cases' folder.
     pub fn file(self, case: impl fmt::Display) -> String {
         match self {
             Self::Input => format!("{case}.in"),
             Self::Answer => format!("{case}.ans"),
+            Self::Written => format!("{case}.writes"),
         }
     }
 
@@ -44,6 +48,7 @@ impl fmt::Display for Side {
         f.pad(match self {
             Self::Input => "input",
             Self::Answer => "answer",
+            Self::Written => "record of written files",
         })
     }
 }
@@ -86,6 +91,7 @@ impl CaseFiles {
         let (files, usual) = match side {
             Side::Input => (&mut self.inputs, ".in"),
             Side::Answer => (&mut self.answers, ".ans"),
+            Side::Written => return,
         };
         // `1.ans` outranks a `1.out` that someone's program left beside it.
         if file.ends_with(usual) || !files.contains_key(case) {
@@ -107,6 +113,7 @@ impl CaseFiles {
         match side {
             Side::Input => self.inputs.get(case),
             Side::Answer => self.answers.get(case),
+            Side::Written => None,
         }
         .map(PathBuf::as_path)
     }
@@ -148,6 +155,13 @@ pub(super) fn collect(definition: &Definition) -> Result<(Vec<Case>, Vec<String>
                 ))
         })?);
     }
+    for (case, recipe) in cases.iter_mut().zip(&definition.manifest.cases) {
+        let mut settings = definition.settings(recipe)?;
+        if recipe.setup.needs_written_files() {
+            written::fill(&mut settings.writes, &folder.join(Side::Written.file(&case.name)))?;
+        }
+        case.settings = settings.into();
+    }
     if cases.is_empty() {
         return Err(Error::problem("the problem has no cases")
             .in_file(definition.manifest.path())
@@ -169,12 +183,17 @@ fn require_generated(definition: &Definition, files: &CaseFiles, lock: &Lock) ->
         return Err(refuse("`generate` has not finished moving new cases in".into()));
     }
     let mut faults = definition.manifest.cases.iter().filter_map(|recipe| {
+        let lacks_written = recipe.setup.needs_written_files()
+            && !definition.cases_folder.join(Side::Written.file(&recipe.name)).is_file();
         let fault = match (lock.cases.get(&recipe.name), files.has_generated(&recipe.name)) {
             (None, _) => "has not been generated",
             (Some(_), false) if files.inputs.contains_key(recipe.name.as_str()) => "has no answer",
             (Some(_), false) => "is missing",
-            (Some(record), true) if record.recipe == recipe.stamp() => return None,
-            (Some(_), true) => "no longer matches problem.toml",
+            (Some(record), true) if record.recipe != recipe.stamp() => {
+                "no longer matches problem.toml"
+            }
+            (Some(_), true) if lacks_written => "lacks the files that it must write",
+            (Some(_), true) => return None,
         };
         Some(format!("the case {} {fault}", recipe.name))
     });

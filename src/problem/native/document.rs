@@ -10,7 +10,7 @@ use toml::de::{DeTable, Deserializer, ValueDeserializer};
 use crate::base::{Error, Result, closest, files};
 
 /// What is known of a kind of file, beyond its type.
-pub(super) struct Schema {
+pub(crate) struct Schema {
     pub version: u32,
     /// Tables with their keys, to say where a key that is out of place belongs.
     pub tables: &'static [(&'static str, &'static [&'static str])],
@@ -20,7 +20,7 @@ pub(super) struct Schema {
 
 /// The text of a TOML file, kept so that later errors can quote it.
 #[derive(Clone, Debug)]
-pub(super) struct Document {
+pub(crate) struct Document {
     pub path: PathBuf,
     pub text: String,
 }
@@ -30,14 +30,30 @@ impl Document {
         Ok(Self { path: path.to_owned(), text: files::read_text(path)? })
     }
 
-    /// The version is checked first, since a newer file may have keys that are unknown here.
     pub fn parse<T: DeserializeOwned>(&self, schema: &Schema) -> Result<T> {
+        self.parse_versioned(schema, true)
+    }
+
+    /// Like [`Self::parse`], but a file that states no version has the schema's.
+    pub fn parse_with_optional_version<T: DeserializeOwned>(&self, schema: &Schema) -> Result<T> {
+        self.parse_versioned(schema, false)
+    }
+
+    /// The version is checked first, since a newer file may have keys that are unknown here.
+    fn parse_versioned<T: DeserializeOwned>(
+        &self,
+        schema: &Schema,
+        is_required: bool,
+    ) -> Result<T> {
         let version = schema.version;
         let explain = |error| self.explain(&error, schema);
         let restate = format!("make `version = {version}` its first line");
         let restate = schema.repair.unwrap_or(&restate);
         let mut table = DeTable::parse(&self.text).map_err(explain)?;
         let Some(stated) = table.get_mut().remove("version") else {
+            if !is_required {
+                return T::deserialize(Deserializer::from(table)).map_err(explain);
+            }
             return Err(Error::problem("it states no version").in_file(&self.path).fix(restate));
         };
         let stated =
@@ -103,6 +119,8 @@ fn reword(message: &str, schema: &Schema) -> (String, Option<String>) {
             .replace("expected a string", "expected text in quotes")
             .replace("expected a boolean", "expected true or false")
             .replace("expected f64", "expected a number")
+            .replace("expected u8", "expected a whole number from 0 to 255")
+            .replace("expected a map", "expected a table in {braces}")
             .replace("expected u32", "expected a whole number")
             .replace("expected u64", "expected a whole number");
         match plain.split_once("; ") {
@@ -121,7 +139,7 @@ fn relocate(word: &str, known: &[&str], schema: &Schema) -> Option<String> {
 }
 
 /// The fix for a word that is none of the `known` ones.
-pub(super) fn suggest(word: &str, known: &[&str]) -> String {
+pub(crate) fn suggest(word: &str, known: &[&str]) -> String {
     let word = word.to_lowercase();
     let overlapping = || known.iter().copied().find(|k| word.contains(k) || k.ends_with(&word));
     match closest(&word, known.iter().copied()).or_else(overlapping) {

@@ -1,15 +1,17 @@
 //! `[[groups]]`: points for sets of cases.
 
 use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
-use globset::Glob;
+use globset::{Glob, GlobSet};
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::Manifest;
 use super::document::{Document, suggest};
-use crate::base::{Result, text};
-use crate::problem::{Aggregation, Case, Group, Member};
+use super::recipe::Argument;
+use crate::base::{Error, Result, text};
+use crate::problem::{Aggregation, Case, Group, Member, Problem, Subtask};
 
 /// One group, as it is written.
 #[derive(Clone, Debug, Deserialize)]
@@ -22,6 +24,8 @@ pub(super) struct GroupTable {
     requires: Vec<Spanned<String>>,
     #[serde(default)]
     scoring: Scoring,
+    grammar: Option<Spanned<String>>,
+    validator_args: Option<Spanned<Vec<Argument>>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -33,6 +37,7 @@ enum Scoring {
 }
 
 const MAX_POINTS: f64 = 1e9;
+const PATTERN_FIX: &str = "match whole names, like `secret/small-*`";
 
 /// Finds the mistakes that show without the cases.
 pub(super) fn check(groups: &[GroupTable], document: &Document) -> Result<()> {
@@ -73,11 +78,31 @@ pub(super) fn build(
     Ok(Some(Group { max_points, ..Group::new("", Aggregation::Sum, members) }))
 }
 
+/// The groups with their constraints, which are known before the cases are.
+pub(super) fn subtasks(manifest: &Manifest, problem: &Problem) -> Result<Vec<Subtask>> {
+    manifest.groups.iter().map(|group| group.subtask(problem, &manifest.document)).collect()
+}
+
+/// The files that the groups name as their grammars.
+pub(super) fn grammars(manifest: &Manifest, root: &Path) -> Vec<PathBuf> {
+    let names = manifest.groups.iter().filter_map(|group| group.grammar.as_ref());
+    names.map(|name| root.join(name.get_ref())).collect()
+}
+
 impl Manifest {
     /// Makes sure that each pattern of each group matches one of these cases.
     pub fn check_patterns(&self, cases: &[&str]) -> Result<()> {
         self.groups.iter().try_for_each(|group| group.select(cases, &self.document).map(drop))
     }
+}
+
+fn matcher(patterns: &[Spanned<String>], document: &Document) -> Result<GlobSet> {
+    let glob = |pattern: &Spanned<String>| {
+        Glob::new(pattern.get_ref())
+            .map_err(|bad| document.error_at(pattern, bad.kind()).fix(PATTERN_FIX))
+    };
+    let globs = patterns.iter().map(glob).collect::<Result<Vec<_>>>()?;
+    GlobSet::new(globs).map_err(|bad| Error::problem(bad).in_file(&document.path).fix(PATTERN_FIX))
 }
 
 fn total(groups: &[GroupTable]) -> f64 {
@@ -110,23 +135,39 @@ impl GroupTable {
         })
     }
 
+    fn subtask(&self, problem: &Problem, document: &Document) -> Result<Subtask> {
+        let grammar = self.grammar.as_ref().map(|name| {
+            let path = problem.root.join(name.get_ref().replace('\\', "/"));
+            if !path.is_file() {
+                let cause = format!("there is no `{}` in the problem's folder", name.get_ref());
+                return Err(document.error_at(name, cause).fix("add it, or correct its path"));
+            }
+            super::inside(&problem.root, path)
+        });
+        if let Some(args) = self.validator_args.as_ref().filter(|_| problem.validators.is_empty()) {
+            let error = document.error_at(args, "the problem has no validator to take these");
+            return Err(error.fix("add one, named like validator.py, or give a `grammar`"));
+        }
+        let args = self.validator_args.as_ref().map(|args| args.get_ref().iter().cloned());
+        Ok(Subtask {
+            name: self.name.get_ref().clone(),
+            cases: matcher(&self.cases, document)?,
+            grammar: grammar.transpose()?,
+            validator_args: args.map(|args| args.map(String::from).collect()),
+        })
+    }
+
     /// The names of its cases, in case order.
     fn select<'a>(&self, cases: &[&'a str], document: &Document) -> Result<Vec<&'a str>> {
-        let names = || cases.iter().copied();
-        let mut matchers = Vec::new();
         for pattern in &self.cases {
-            let refuse = |cause: String| {
-                document.error_at(pattern, cause).fix("match whole names, like `secret/small-*`")
-            };
-            let glob =
-                Glob::new(pattern.get_ref()).map_err(|bad| refuse(bad.kind().to_string()))?;
-            let matcher = globset::GlobSet::new([glob]).map_err(|bad| refuse(bad.to_string()))?;
-            if !names().any(|name| matcher.is_match(name)) {
-                return Err(refuse(format!("`{}` matches no case", pattern.get_ref())));
+            let alone = matcher(std::slice::from_ref(pattern), document)?;
+            if !cases.iter().any(|name| alone.is_match(name)) {
+                let cause = format!("`{}` matches no case", pattern.get_ref());
+                return Err(document.error_at(pattern, cause).fix(PATTERN_FIX));
             }
-            matchers.push(matcher);
         }
-        Ok(names().filter(|name| matchers.iter().any(|matcher| matcher.is_match(name))).collect())
+        let all = matcher(&self.cases, document)?;
+        Ok(cases.iter().copied().filter(|name| all.is_match(name)).collect())
     }
 
     fn group(&self, cases: &[&str]) -> Group {

@@ -37,6 +37,9 @@ pub(crate) struct Record {
     pub answer_from: Stamp,
     pub input: Stamp,
     pub answer: Stamp,
+    /// The files that the reference wrote, where the case asks for any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written: Option<Stamp>,
 }
 
 impl Lock {
@@ -72,10 +75,11 @@ impl Lock {
 }
 
 impl Record {
-    pub fn content(&self, side: Side) -> Stamp {
+    pub fn content(&self, side: Side) -> Option<Stamp> {
         match side {
-            Side::Input => self.input,
-            Side::Answer => self.answer,
+            Side::Input => Some(self.input),
+            Side::Answer => Some(self.answer),
+            Side::Written => self.written,
         }
     }
 }

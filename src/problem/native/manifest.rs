@@ -6,10 +6,13 @@ use std::path::Path;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::document::{Document, Schema};
+use super::course::{BuildTable, RulesTable};
+use super::document::{Document, Schema, suggest};
 use super::groups::GroupTable;
 use super::recipe::{CaseTable, Recipe};
-use crate::base::{ByteSize, Comparison, Limits, Result, TimeSpan, Tolerance};
+use crate::base::{
+    ByteSize, Comparison, Extract, Ignore, Leniency, Limits, Result, TimeSpan, Tolerance,
+};
 use crate::problem::{Checker, Checking, Convention, Problem, ProgramFile};
 
 const SCHEMA: Schema = Schema {
@@ -19,9 +22,22 @@ const SCHEMA: Schema = Schema {
         ("under [limits]", &["time", "memory", "output"]),
         (
             "under [judging]",
-            &["compare", "float_tolerance", "bounds_checks", "checker", "interactor", "passes"],
+            &[
+                "compare",
+                "float_tolerance",
+                "bounds_checks",
+                "checker",
+                "interactor",
+                "passes",
+                "ignore",
+                "extract",
+            ],
         ),
-        ("in a [[groups]] entry", &["points", "requires", "scoring"]),
+        ("in a [[groups]] entry", &["points", "requires", "scoring", "grammar", "validator_args"]),
+        ("under [build]", &["languages", "driver", "make"]),
+        ("under [build.flags], as in `c = [\"-Wall\"]`", &["flags"]),
+        ("under [rules]", &["forbid", "require", "leaks", "penalty"]),
+        ("in a [[cases]] entry", &["call", "arguments", "writes", "exit_status"]),
     ],
     repair: None,
 };
@@ -37,6 +53,8 @@ pub(crate) struct Manifest {
     origin: Option<String>,
     limits: LimitsTable,
     judging: JudgingTable,
+    build: BuildTable,
+    rules: RulesTable,
 }
 
 #[derive(Default, Deserialize)]
@@ -46,6 +64,8 @@ struct TopTable {
     origin: Option<String>,
     limits: LimitsTable,
     judging: JudgingTable,
+    build: BuildTable,
+    rules: RulesTable,
     groups: Vec<GroupTable>,
     cases: Vec<CaseTable>,
 }
@@ -61,7 +81,9 @@ struct LimitsTable {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, expecting = "a [judging] table")]
 struct JudgingTable {
-    compare: Mode,
+    compare: Option<Mode>,
+    ignore: Option<Spanned<Vec<Ignore>>>,
+    extract: Option<Spanned<Extract>>,
     float_tolerance: Option<Spanned<f64>>,
     bounds_checks: bool,
     checker: Option<CheckerTable>,
@@ -69,11 +91,10 @@ struct JudgingTable {
     passes: Option<Spanned<u32>>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Mode {
     Lines,
-    #[default]
     Tokens,
     Exact,
 }
@@ -108,7 +129,8 @@ impl Manifest {
     }
 
     fn of(document: Document) -> Result<Self> {
-        let TopTable { title, origin, limits, judging, groups, cases } = document.parse(&SCHEMA)?;
+        let TopTable { title, origin, limits, judging, build, rules, groups, cases } =
+            document.parse(&SCHEMA)?;
         // Names that differ only in case would be one file in a checkout on Windows or macOS.
         let mut seen = HashSet::new();
         let mut names = cases.iter().map(|case| &case.name);
@@ -118,10 +140,20 @@ impl Manifest {
                 .error_at(twice, format!("two cases are named `{}`", twice.get_ref()))
                 .fix("rename or remove one of them"));
         }
+        if let Some(call) = cases.iter().find_map(CaseTable::call) {
+            let obstacle = (build.make().map(|_| "make"))
+                .or(judging.interactor.as_ref().map(|_| "interactor"))
+                .or(judging.passes.as_ref().filter(|it| *it.get_ref() > 1).map(|_| "passes"));
+            if let Some(key) = obstacle {
+                return Err(document
+                    .error_at(call, format!("a problem with `{key}` cannot have calls"))
+                    .fix("give the case an `input`, for a driver to read"));
+            }
+        }
         let cases = cases.into_iter().map(|case| case.into_recipe(&document));
         let cases = cases.collect::<Result<_>>()?;
         super::groups::check(&groups, &document)?;
-        Ok(Self { cases, groups, document, title, origin, limits, judging })
+        Ok(Self { cases, groups, document, title, origin, limits, judging, build, rules })
     }
 
     /// Gives `problem` the settings of this file.
@@ -138,7 +170,36 @@ impl Manifest {
         problem.bounds_checks = self.judging.bounds_checks;
         problem.checking = self.checking(&problem.root)?;
         problem.passes = self.passes()?;
-        Ok(())
+        problem.leniency = self.leniency(&problem.checking)?;
+        problem.rules = self.rules.rules(&self.document)?;
+        self.build.configure(problem, &self.document)
+    }
+
+    /// Makes sure that each language that it names is one of `known`.
+    pub fn check_languages(&self, known: &[&str]) -> Result<()> {
+        let mut ids = self.build.language_ids();
+        let Some(unknown) = ids.find(|id| !known.contains(&id.get_ref().as_str())) else {
+            return Ok(());
+        };
+        let id = unknown.get_ref();
+        let usual = id.to_lowercase().replace("++", "pp");
+        let fix = suggest(known.iter().find(|it| **it == usual).unwrap_or(&id.as_str()), known);
+        Err(self.document.error_at(unknown, format!("no language has the id `{id}`")).fix(fix))
+    }
+
+    fn leniency(&self, checking: &Checking) -> Result<Leniency> {
+        let JudgingTable { ignore, extract, .. } = &self.judging;
+        let place = ignore.as_ref().map(Spanned::span).or(extract.as_ref().map(Spanned::span));
+        if let Some(place) = place.filter(|_| !matches!(checking, Checking::Compare(_))) {
+            return Err(self
+                .document
+                .error_at(&Spanned::new(place, ()), "this has no effect where a program decides")
+                .fix("remove it, or the `checker` or `interactor`"));
+        }
+        Ok(Leniency {
+            ignore: ignore.clone().map(Spanned::into_inner).unwrap_or_default(),
+            extract: extract.clone().map(Spanned::into_inner),
+        })
     }
 
     fn checking(&self, root: &Path) -> Result<Checking> {
@@ -178,7 +239,10 @@ impl Manifest {
         let tolerance = stated
             .map(|bound| Some(*bound.get_ref()))
             .map(|bound| Tolerance { absolute: bound, relative: bound });
-        match (self.judging.compare, stated) {
+        // The spaces inside a string that a function returns are part of its value.
+        let has_calls = self.cases.iter().any(|case| case.setup.call_stdin.is_some());
+        let usual = if has_calls { Mode::Lines } else { Mode::Tokens };
+        match (self.judging.compare.unwrap_or(usual), stated) {
             (Mode::Lines, _) => Ok(Comparison::Lines { tolerance }),
             (Mode::Tokens, _) => Ok(Comparison::Tokens { tolerance }),
             (Mode::Exact, None) => Ok(Comparison::Exact),

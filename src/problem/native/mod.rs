@@ -1,15 +1,18 @@
 //! kibitzer's own format: a folder with `problem.toml`. See `docs/problems.md`.
 
 mod cases;
-mod document;
+mod course;
+pub(crate) mod document;
 mod groups;
 mod lock;
 mod manifest;
 mod name;
 mod programs;
 mod recipe;
+mod setup;
 #[cfg(test)]
 mod tests;
+pub(crate) mod written;
 
 use std::path::{Path, PathBuf};
 
@@ -17,10 +20,12 @@ pub(crate) use cases::{CaseFiles, Side, link_error};
 pub(crate) use lock::{Lock, Record, Stamp};
 pub(crate) use manifest::Manifest;
 pub(crate) use name::CaseName;
-pub(crate) use recipe::{DrawSize, InputRecipe, Literal, Recipe};
+pub(crate) use programs::{entries, is_program};
+pub(crate) use recipe::{DrawSize, InputRecipe, Recipe};
+pub(crate) use setup::{Literal, Setup};
 
 use super::confine::inside;
-use super::{Format, Problem};
+use super::{Call, Case, CaseSettings, Data, Format, Problem};
 use crate::base::{IoContext, Result};
 
 /// The folder of a workspace that holds its problems.
@@ -63,7 +68,9 @@ impl Definition {
             .unwrap_or(own);
         let mut problem = Problem::new(name, Format::Native, root);
         manifest.configure(&mut problem)?;
-        programs::discover(&mut problem)?;
+        let grammars = groups::grammars(&manifest, &problem.root);
+        programs::discover(&mut problem, &grammars)?;
+        problem.subtasks = groups::subtasks(&manifest, &problem)?;
         Ok(Self { manifest, problem, cases_folder, spec })
     }
 
@@ -82,6 +89,41 @@ impl Definition {
     /// The command that brings the cases up to date.
     pub fn generate_command(&self) -> String {
         format!("kibitzer generate {}", shlex::try_quote(&self.spec).unwrap_or_default())
+    }
+
+    /// How a listed case is run. A file to write that the entry does not give is empty here.
+    pub fn settings(&self, recipe: &Recipe) -> Result<CaseSettings> {
+        let Setup { arguments, files, writes, exit_status, call_stdin } = &recipe.setup;
+        let data = |literal: &Literal| match literal {
+            Literal::Text(text) => Ok(Data::of(text)),
+            Literal::File(path) => {
+                let path = self.file(path)?;
+                crate::base::files::open(&path).map(|_| Data::Text(path))
+            }
+        };
+        let files = files.iter().map(|(name, content)| Ok((name.clone(), data(content)?)));
+        let writes = writes.iter().map(|(name, content)| {
+            Ok((name.clone(), content.as_ref().map_or(Ok(Data::of("")), data)?))
+        });
+        Ok(CaseSettings {
+            args: arguments.clone(),
+            files: files.collect::<Result<_>>()?,
+            writes: writes.collect::<Result<_>>()?,
+            exit_status: *exit_status,
+            call: call_stdin.clone().map(|stdin| Call { stdin }),
+            ..CaseSettings::default()
+        })
+    }
+
+    /// The listed cases that are calls, without their answers.
+    pub fn calls(&self) -> Vec<Case> {
+        let call = |recipe: &Recipe| {
+            let InputRecipe::Given(Literal::Text(text)) = &recipe.input else { return None };
+            let call = Some(Call { stdin: recipe.setup.call_stdin.clone()? });
+            let settings = CaseSettings { call, ..CaseSettings::default() }.into();
+            Some(Case { settings, ..Case::new(recipe.name.as_str(), Data::of(text), Data::of("")) })
+        };
+        self.manifest.cases.iter().filter_map(call).collect()
     }
 
     /// A file that `problem.toml` names, which must lie in the problem's folder.

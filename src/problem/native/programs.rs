@@ -9,7 +9,7 @@ use crate::base::Verdict::{self, *};
 use crate::base::{Error, IoContext, Result, closest, files};
 use crate::problem::{Checking, Expectation, Problem, ProgramFile, Submission, Validator};
 
-const REJECTED: [Verdict; 7] = [
+const REJECTED: [Verdict; 8] = [
     WrongAnswer,
     PresentationError,
     TimeLimitExceeded,
@@ -17,10 +17,11 @@ const REJECTED: [Verdict; 7] = [
     OutputLimitExceeded,
     RunTimeError,
     CompileError,
+    RuleViolation,
 ];
 
 /// The folders under `submissions/`, in the order of reports, with the verdicts that each allows.
-const FOLDERS: [(&str, &[Verdict]); 9] = [
+const FOLDERS: [(&str, &[Verdict]); 10] = [
     ("accepted", &[Accepted]),
     ("wrong_answer", &[WrongAnswer, PresentationError]),
     ("presentation_error", &[PresentationError]),
@@ -29,6 +30,7 @@ const FOLDERS: [(&str, &[Verdict]); 9] = [
     ("output_limit_exceeded", &[OutputLimitExceeded]),
     ("run_time_error", &[RunTimeError]),
     ("compile_error", &[CompileError]),
+    ("rule_violation", &[RuleViolation]),
     ("rejected", &REJECTED),
 ];
 
@@ -39,7 +41,7 @@ const NOT_PROGRAMS: [&str; 16] = [
 ];
 
 /// Gives `problem` the files that its folder holds.
-pub(super) fn discover(problem: &mut Problem) -> Result<()> {
+pub(super) fn discover(problem: &mut Problem, grammars_of_groups: &[PathBuf]) -> Result<()> {
     let root = &problem.root.clone();
     let entries = entries(root)?;
     let file = |wanted: &str| {
@@ -65,7 +67,11 @@ pub(super) fn discover(problem: &mut Problem) -> Result<()> {
             problem.skipped.push(format!("{name}: [judging] in problem.toml does not name it"));
         }
     }
-    problem.skipped.extend(entries.iter().filter_map(|(name, path)| near_miss(name, path)));
+    if problem.driver.is_none() && root.join("driver").is_dir() {
+        problem.skipped.push("driver/: [build] in problem.toml does not name it".into());
+    }
+    let unused = entries.iter().filter(|(_, path)| !grammars_of_groups.contains(path));
+    problem.skipped.extend(unused.filter_map(|(name, path)| near_miss(name, path)));
     discover_submissions(problem)
 }
 
@@ -109,7 +115,7 @@ fn discover_submissions(problem: &mut Problem) -> Result<()> {
 }
 
 /// A folder, or a file with a source's extension. `solution` beside `solution.c` is a stray build.
-fn is_program(path: &Path) -> bool {
+pub(crate) fn is_program(path: &Path) -> bool {
     match path.extension() {
         Some(extension) => !NOT_PROGRAMS.iter().any(|other| extension.eq_ignore_ascii_case(other)),
         None => path.is_dir(),
@@ -128,7 +134,7 @@ fn at_most_one(mut programs: Vec<ProgramFile>) -> Result<Option<ProgramFile>> {
 }
 
 /// The names and paths in `folder` but litter, in natural order. None if there is no such folder.
-fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+pub(crate) fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }

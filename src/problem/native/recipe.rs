@@ -1,11 +1,13 @@
 //! A `[[cases]]` entry: how one case is made.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::document::Document;
+use super::setup::{self, Content, Literal, Setup, Writes};
 use super::{CaseName, Stamp};
 use crate::base::{Digest, Result};
 
@@ -16,6 +18,7 @@ pub(crate) struct Recipe {
     pub input: InputRecipe,
     /// An answer that stands in place of the reference's.
     pub answer: Option<Literal>,
+    pub setup: Setup,
 }
 
 /// Where a case's input comes from.
@@ -24,14 +27,6 @@ pub(crate) enum InputRecipe {
     Given(Literal),
     Generated { seed: u64, args: Vec<String> },
     Drawn { seed: u64, size: DrawSize },
-}
-
-/// Content that the setter wrote out.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Literal {
-    Text(String),
-    /// A path from the problem's folder.
-    File(String),
 }
 
 /// How large an input to draw from the grammar.
@@ -56,28 +51,10 @@ impl Recipe {
             }
         };
         let answer = self.answer.iter().flat_map(Literal::parts);
-        Digest::keyed("recipe").with_each(input).with_each(answer).finish().into()
-    }
-}
-
-impl Literal {
-    fn parts(&self) -> [&str; 2] {
-        match self {
-            Self::Text(text) => ["text", text],
-            Self::File(path) => ["file", path],
-        }
-    }
-
-    /// Text in `problem.toml` ends with a line break, whether or not one was typed.
-    fn text(mut text: String) -> Self {
-        if !text.is_empty() && !text.ends_with('\n') {
-            text.push('\n');
-        }
-        Self::Text(text)
-    }
-
-    fn file(path: String) -> Self {
-        Self::File(path.replace('\\', "/"))
+        let plain = Digest::keyed("recipe").with_each(input).with_each(answer);
+        // Locks that were written before cases had a setup must stay current.
+        let is_plain = self.setup == Setup::default();
+        if is_plain { plain } else { plain.with_value(&self.setup) }.finish().into()
     }
 }
 
@@ -99,11 +76,17 @@ pub(super) struct CaseTable {
     seed: Option<Spanned<u64>>,
     answer: Option<String>,
     answer_file: Option<String>,
+    call: Option<Spanned<String>>,
+    arguments: Option<Spanned<Vec<Argument>>>,
+    files: Option<Spanned<BTreeMap<String, Content>>>,
+    writes: Option<Spanned<Writes>>,
+    #[serde(default)]
+    exit_status: u8,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, expecting = "an argument must be text or a whole number; put it in quotes")]
-enum Argument {
+pub(super) enum Argument {
     Text(String),
     Number(i64),
 }
@@ -118,13 +101,44 @@ impl From<Argument> for String {
 }
 
 impl CaseTable {
-    pub fn into_recipe(self, document: &Document) -> Result<Recipe> {
+    /// Its call, to point at.
+    pub fn call(&self) -> Option<&Spanned<String>> {
+        self.call.as_ref()
+    }
+
+    /// Takes out the keys that make its setup. With a call, `input` is what the call reads.
+    fn take_setup(&mut self, document: &Document) -> Result<Setup> {
+        if let Some(call) = self.call.as_ref().filter(|call| call.get_ref().trim().is_empty()) {
+            let error = document.error_at(call, "this call is empty");
+            return Err(error.fix("write one like `call = \"fib(10)\"`"));
+        }
+        if let (Some(_), Some(arguments)) = (&self.call, &self.arguments) {
+            let error = document.error_at(arguments, "a call has no command line");
+            return Err(error.fix("put the arguments in the call itself"));
+        }
+        let call_stdin = self
+            .call
+            .as_ref()
+            .map(|_| Literal::text(self.input.take().unwrap_or_default()).parts()[1].to_owned());
+        let arguments = self.arguments.take().map(Spanned::into_inner).unwrap_or_default();
+        Ok(Setup {
+            arguments: arguments.into_iter().map(String::from).collect(),
+            files: setup::files(self.files.take(), document)?,
+            writes: setup::writes(self.writes.take(), document)?,
+            exit_status: self.exit_status,
+            call_stdin,
+        })
+    }
+
+    pub fn into_recipe(mut self, document: &Document) -> Result<Recipe> {
+        let setup = self.take_setup(document)?;
         let name = self.name.get_ref();
         let refuse = |cause: &str| document.error_at(&self.name, format!("`{name}` {cause}"));
         let seed = self.seed.as_ref().map_or_else(|| seed_of(name), |seed| *seed.get_ref());
         let mut inputs = [
             self.input.map(Literal::text).map(InputRecipe::Given),
             self.file.map(Literal::file).map(InputRecipe::Given),
+            self.call.map(Spanned::into_inner).map(Literal::text).map(InputRecipe::Given),
             self.args.map(|args| InputRecipe::Generated {
                 seed,
                 args: args.into_iter().map(String::from).collect(),
@@ -136,9 +150,14 @@ impl CaseTable {
         let input = match (inputs.next(), inputs.next()) {
             (Some(input), None) => Ok(input),
             (Some(_), Some(_)) => Err(refuse("has more than one input")),
+            (None, _) if setup != Setup::default() => {
+                Ok(InputRecipe::Given(Literal::text("".into())))
+            }
             (None, _) => Err(refuse("has no input")),
         }
-        .map_err(|error| error.fix("give it exactly one of `input`, `args`, `draw` and `file`"))?;
+        .map_err(|error| {
+            error.fix("give it exactly one of `input`, `args`, `draw`, `file` and `call`")
+        })?;
         if let (InputRecipe::Given(_), Some(seed)) = (&input, &self.seed) {
             return Err(document
                 .error_at(seed, "a seed has no effect on an input that is written out")
@@ -148,7 +167,7 @@ impl CaseTable {
             return Err(refuse("has two answers").fix("remove `answer` or `answer_file`"));
         }
         let answer = self.answer.map(Literal::text).or(self.answer_file.map(Literal::file));
-        Ok(Recipe { name: self.name.into_inner(), input, answer })
+        Ok(Recipe { name: self.name.into_inner(), input, answer, setup })
     }
 }
 

@@ -42,6 +42,7 @@ impl Bench {
                 recipe: recipe.stamp(),
                 input_from: any,
                 valid_by: any,
+                written: None,
                 answer_from: any,
                 input: any,
                 answer: any,

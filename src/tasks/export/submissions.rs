@@ -133,7 +133,7 @@ fn folder(result: &CandidateResult) -> Option<&'static str> {
         WrongAnswer | PresentationError => Some("wrong_answer"),
         TimeLimitExceeded => Some("time_limit_exceeded"),
         RunTimeError | MemoryLimitExceeded => Some("run_time_error"),
-        OutputLimitExceeded | CompileError | JudgeError => None,
+        OutputLimitExceeded | CompileError | RuleViolation | JudgeError => None,
     }
 }
 

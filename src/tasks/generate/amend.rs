@@ -53,6 +53,12 @@ impl<'a> Amendment<'a> {
     /// Makes `bytes` one side of a listed case, in place of whatever gave it before.
     pub fn pin(&mut self, case: &CaseName, side: Side, bytes: &[u8]) -> Result<()> {
         let (text_key, file_key, others): (_, _, &[_]) = match side {
+            Side::Input if self.entry(case)?.contains_key("call") => {
+                let call = String::from_utf8_lossy(bytes);
+                self.entry(case)?.insert("call", value(call.trim_end()));
+                return Ok(());
+            }
+            Side::Written => return Ok(()),
             Side::Input => ("input", "file", &["args", "draw", "seed"]),
             Side::Answer => ("answer", "answer_file", &[]),
         };

@@ -4,11 +4,11 @@ use super::amend::Amendment;
 use super::make::Maker;
 use super::staging::Staging;
 use super::survey::{CaseState, Survey};
-use crate::base::{Error, Events, Result};
+use crate::base::{Error, Events, Result, check_interrupt};
 use crate::judge::jury::Jury;
 use crate::problem::Data;
 use crate::problem::native::{Definition, InputRecipe, Lock, Record, Side};
-use crate::run::engine::{self, Engine};
+use crate::run::engine::Engine;
 
 pub(super) struct Batch<'a> {
     definition: &'a Definition,
@@ -36,7 +36,7 @@ impl<'a> Batch<'a> {
         let maker = Maker::new(definition, jury, staging);
         let made = engine
             .parallel(&due, |case| maker.make(case).inspect(|_| engine.events().advance(1)))?;
-        engine::check_interrupt()?;
+        check_interrupt()?;
 
         let lock = survey.lock.clone();
         let mut batch = Self { definition, lock, written: Vec::new(), conflicts: Vec::new() };

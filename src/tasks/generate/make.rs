@@ -8,11 +8,11 @@ use super::staging::Staging;
 use super::survey::CaseState;
 use crate::base::{Error, Result, text};
 use crate::judge::jury::Jury;
-use crate::problem::Data;
 use crate::problem::grammar::Size;
 use crate::problem::native::{
-    Definition, DrawSize, InputRecipe, Literal, Recipe, Record, Side, Stamp,
+    Definition, DrawSize, InputRecipe, Literal, Recipe, Record, Side, Stamp, written,
 };
+use crate::problem::{Case, Data};
 
 /// A case as its recipe gives it.
 pub(super) struct Made {
@@ -51,21 +51,29 @@ impl<'a, 'j> Maker<'a, 'j> {
             cleaned(&self.input(case.recipe).map_err(|error| during(error, case.recipe))?)
         };
         let input_stamp = stage(Side::Input, &input)?;
+        let unanswered = Case {
+            settings: self.definition.settings(case.recipe)?.into(),
+            ..Case::new(name.as_str(), Data::Bytes(input), Data::of(""))
+        };
         let earlier = case.record.filter(|record| record.input == input_stamp);
         if earlier.is_none_or(|record| record.valid_by != case.origins.valid_by) {
-            self.require_valid(case.recipe, &input)?;
+            self.require_valid(case.recipe, &unanswered)?;
         }
         let still_right = earlier.filter(|record| {
-            record.answer_from == case.origins.answer_from && case.is_intact(Side::Answer)
+            record.answer_from == case.origins.answer_from
+                && case.is_intact(Side::Answer)
+                && (record.written.is_none() || case.is_intact(Side::Written))
         });
-        let answer_stamp = match still_right {
-            Some(record) => record.answer,
+        let (answer_stamp, written_stamp) = match still_right {
+            Some(record) => (record.answer, record.written),
             None => {
-                let answer = self.answer(case.recipe, &input);
-                stage(Side::Answer, &cleaned(&answer.map_err(|e| during(e, case.recipe))?))?
+                let answered = self.answer(case.recipe, unanswered);
+                let (answer, written) = answered.map_err(|error| during(error, case.recipe))?;
+                let answer_stamp = stage(Side::Answer, &cleaned(&answer))?;
+                (answer_stamp, written.map(|it| stage(Side::Written, it.as_bytes())).transpose()?)
             }
         };
-        Ok(Made { record: case.origins.record(input_stamp, answer_stamp), staged })
+        Ok(Made { record: case.origins.record(input_stamp, answer_stamp, written_stamp), staged })
     }
 
     fn input(&self, recipe: &Recipe) -> Result<Arc<[u8]>> {
@@ -99,18 +107,22 @@ impl<'a, 'j> Maker<'a, 'j> {
         }
     }
 
-    fn answer(&self, recipe: &Recipe, input: &[u8]) -> Result<Arc<[u8]>> {
-        match given_answer(self.definition, recipe)? {
-            Some(answer) => Ok(answer.into()),
-            None => self.jury.answer(input),
-        }
+    /// The answer, and the text of the files that the reference wrote if the case asks for any.
+    fn answer(&self, recipe: &Recipe, case: Case) -> Result<(Arc<[u8]>, Option<String>)> {
+        let needs_files = recipe.setup.needs_written_files();
+        let given = match given_answer(self.definition, recipe)? {
+            Some(answer) if !needs_files => return Ok((answer.into(), None)),
+            given => given,
+        };
+        let answered = self.jury.answered(case)?;
+        let written = needs_files.then(|| written::text(&answered.settings.writes)).transpose()?;
+        Ok((given.map_or_else(|| answered.answer.read(), |it| Ok(it.into()))?, written))
     }
 
-    fn require_valid(&self, recipe: &Recipe, input: &[u8]) -> Result<()> {
-        let Some(objection) = self.jury.validate(input).map_err(|error| during(error, recipe))?
-        else {
-            return Ok(());
-        };
+    fn require_valid(&self, recipe: &Recipe, case: &Case) -> Result<()> {
+        let objection = self.jury.validate_case(case).map_err(|error| during(error, recipe))?;
+        let Some(objection) = objection else { return Ok(()) };
+        let input = &case.input.read()?;
         let culprit = match recipe.input {
             InputRecipe::Given(_) => "the input",
             InputRecipe::Generated { .. } => "the generator or the case's `args`",

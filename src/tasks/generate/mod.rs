@@ -91,7 +91,8 @@ pub(crate) fn check(engine: &Engine, definition: &Definition) -> Result<Vec<Flaw
 /// Brings the cases up to date. If it fails, they stay as they were.
 pub(crate) fn run(engine: &Engine, definition: &Definition, on_edit: OnEdit) -> Result<Summary> {
     workspace::require_writable(&definition.problem.root)?;
-    let jury = Jury::new(engine, &definition.problem);
+    let calls = definition.calls();
+    let jury = Jury::for_generating(engine, &definition.problem, &calls);
     let staging = Staging::begin(definition)?;
     let survey = Survey::take(engine, definition)?;
     let flaws = survey.hand_added_flaws(engine, &jury)?;
@@ -103,7 +104,7 @@ pub(crate) fn run(engine: &Engine, definition: &Definition, on_edit: OnEdit) -> 
             let mut amendment = Amendment::new(definition)?;
             batch.keep_edits(&mut amendment, engine.events())?;
             staging.discard();
-            make_amended(engine, &jury, &staging, amendment, |_| true)?
+            make_amended(engine, &staging, amendment, |_| true)?
         }
         OnEdit::Restore => {
             summary.restored = batch.edited_files();
@@ -177,9 +178,8 @@ pub(crate) fn add_cases(
     }
     let new = known.split_off(old);
     if !new.is_empty() {
-        let jury = Jury::new(engine, &definition.problem);
         let is_new = |case: &native::CaseName| new.iter().any(|(_, name)| name == case);
-        let (lock, _) = make_amended(engine, &jury, &staging, amendment, is_new)?;
+        let (lock, _) = make_amended(engine, &staging, amendment, is_new)?;
         staging.commit(&lock, false)?;
         warn_if_worthless(engine, &problem.root, &names);
     }
@@ -200,13 +200,14 @@ fn warn_if_worthless(engine: &Engine, root: &Path, names: &[String]) {
 /// Makes the `wanted` cases of the amended problem, and saves the amendment only if that works.
 fn make_amended(
     engine: &Engine,
-    jury: &Jury,
     staging: &Staging,
     amendment: Amendment,
     wanted: impl Fn(&native::CaseName) -> bool,
 ) -> Result<(Lock, Vec<String>)> {
     let amended = amendment.definition()?;
     let survey = Survey::take(engine, &amended)?;
+    let calls = amended.calls();
+    let jury = &Jury::for_generating(engine, &amended.problem, &calls);
     let batch = Batch::make(engine, jury, staging, &survey, |case| wanted(&case.recipe.name))?;
     batch.require_no_edits()?;
     amendment.save()?;

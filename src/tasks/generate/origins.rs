@@ -1,9 +1,9 @@
 //! What a case is made from today, to hold against what the lock says it was made from.
 
-use crate::base::{ByteSize, Digest, Error, Result, files};
+use crate::base::{BuildRules, ByteSize, Digest, Error, Result, Source, files};
 use crate::judge::jury;
-use crate::problem::ProgramFile;
-use crate::problem::native::{Definition, InputRecipe, Literal, Recipe, Record, Stamp};
+use crate::problem::native::{Definition, InputRecipe, Literal, Recipe, Record, Setup, Stamp};
+use crate::problem::{Problem, ProgramFile};
 
 /// The largest case file that is read.
 pub(super) const MAX_CASE: ByteSize = ByteSize::mib(2048);
@@ -18,9 +18,9 @@ pub(super) struct Origins {
 }
 
 impl Origins {
-    pub fn record(self, input: Stamp, answer: Stamp) -> Record {
+    pub fn record(self, input: Stamp, answer: Stamp, written: Option<Stamp>) -> Record {
         let Self { recipe, input_from, valid_by, answer_from } = self;
-        Record { recipe, input_from, valid_by, answer_from, input, answer }
+        Record { recipe, input_from, valid_by, answer_from, input, answer, written }
     }
 }
 
@@ -48,7 +48,7 @@ impl<'a> Sources<'a> {
             generator: problem.generator.as_ref().map(digest).transpose()?,
             grammar,
             validators: validators.finish().into(),
-            reference: problem.reference.as_ref().map(digest).transpose()?,
+            reference: problem.reference.as_ref().map(|it| with_driver(it, problem)).transpose()?,
         })
     }
 
@@ -56,7 +56,7 @@ impl<'a> Sources<'a> {
         Ok(Origins {
             recipe: recipe.stamp(),
             input_from: self.input_from(recipe)?,
-            valid_by: self.validators,
+            valid_by: self.valid_by(recipe)?,
             answer_from: self.answer_from(recipe)?,
         })
     }
@@ -80,12 +80,32 @@ impl<'a> Sources<'a> {
         Ok(digester.finish().into())
     }
 
+    fn valid_by(&self, recipe: &Recipe) -> Result<Stamp> {
+        let subtasks = self.definition.problem.subtasks.iter();
+        let mut own =
+            subtasks.filter(|it| it.is_constrained() && it.cases.is_match(recipe.name.as_str()));
+        own.try_fold(self.validators, |stamp, subtask| {
+            let grammar = subtask.grammar.as_deref().map(files::read_text).transpose()?;
+            let digester =
+                Digest::keyed("subtask").with_value((stamp, grammar, &subtask.validator_args));
+            Ok(digester.finish().into())
+        })
+    }
+
     fn answer_from(&self, recipe: &Recipe) -> Result<Stamp> {
-        match (given_answer(self.definition, recipe)?, self.reference) {
-            (Some(answer), _) => Ok(Stamp::of_case(&answer)),
-            (None, Some(reference)) => Ok(reference.into()),
-            (None, None) => Err(self.lacks(recipe, "a reference solution", "solution.cpp")),
+        let given = given_answer(self.definition, recipe)?.map(|answer| Stamp::of_case(&answer));
+        if let Some(stamp) = given.filter(|_| !recipe.setup.needs_written_files()) {
+            return Ok(stamp);
         }
+        let lacking = || self.lacks(recipe, "a reference solution", "solution.cpp");
+        let reference = self.reference.ok_or_else(lacking)?;
+        if recipe.setup == Setup::default() {
+            return Ok(reference.into());
+        }
+        let files = self.definition.settings(recipe)?.files;
+        let files = files.iter().map(|(_, data)| data.digest()).collect::<Result<Vec<_>>>()?;
+        let digester = Digest::keyed("setup").with(reference).with_value((&recipe.setup, given));
+        Ok(digester.with_each(files).finish().into())
     }
 
     fn lacks(&self, recipe: &Recipe, what: &str, example: &str) -> Error {
@@ -114,4 +134,14 @@ fn digest(program: &ProgramFile) -> Result<Digest> {
     let source = program.read()?;
     let parts = source.files.iter().flat_map(|file| [file.path.as_bytes(), &file.bytes]);
     Ok(Digest::keyed("program").with_each(parts).finish())
+}
+
+/// The reference's answers also depend on the driver and on how it is built.
+fn with_driver(reference: &ProgramFile, problem: &Problem) -> Result<Digest> {
+    let alone = digest(reference)?;
+    if problem.driver.is_none() && problem.build == BuildRules::default() {
+        return Ok(alone);
+    }
+    let driver = Source::new("", problem.driver_files()?).digest();
+    Ok(Digest::keyed("driven").with(alone).with(driver).with_value(&problem.build).finish())
 }

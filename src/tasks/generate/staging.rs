@@ -9,9 +9,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::survey::stamp;
-use crate::base::{IoContext, Result, files};
+use crate::base::{IoContext, Result, check_interrupt, files};
 use crate::problem::native::{CaseFiles, CaseName, Definition, Lock, Record, Side};
-use crate::run::engine;
 
 /// The sole right to change one problem's cases, and the place where new ones wait.
 pub(super) struct Staging {
@@ -58,12 +57,17 @@ impl Staging {
                 self.delete(case)?;
             }
         }
-        for (case, side) in new.cases.keys().flat_map(|case| Side::BOTH.map(|side| (case, side))) {
+        for (case, side) in new.cases.keys().flat_map(|case| Side::ALL.map(|side| (case, side))) {
             // Checked once more, for an edit made since the survey.
             if self.waiting.join(side.file(case)).exists()
                 && (overwrite_edits || !self.is_edited(case, side, old.cases.get(case))?)
             {
                 self.rename(&side.file(case))?;
+            }
+        }
+        for (case, _) in new.cases.iter().filter(|(_, record)| record.written.is_none()) {
+            if old.cases.get(case).is_some_and(|record| record.written.is_some()) {
+                let _ = fs::remove_file(self.cases.join(Side::Written.file(case)));
             }
         }
         self.rename(Lock::FILE)
@@ -76,7 +80,8 @@ impl Staging {
 
     fn is_edited(&self, case: &CaseName, side: Side, record: Option<&Record>) -> Result<bool> {
         let found = stamp(&self.cases, case, side)?;
-        Ok(found.is_some() && found != record.map(|record| record.content(side)))
+        let recorded = record.and_then(|record| record.content(side));
+        Ok(side != Side::Written && found.is_some() && found != recorded)
     }
 
     fn rename(&self, file: &str) -> Result<()> {
@@ -86,7 +91,7 @@ impl Staging {
     }
 
     fn delete(&self, case: &CaseName) -> Result<()> {
-        for path in Side::BOTH.map(|side| self.cases.join(side.file(case))) {
+        for path in Side::ALL.map(|side| self.cases.join(side.file(case))) {
             if path.exists() {
                 fs::remove_file(&path).writing(&path)?;
             }
@@ -121,7 +126,7 @@ fn wait_for_turn(problem: &Path) -> Result<File> {
     let folder = File::open(problem).reading(problem)?;
     // A file system that has no locks answers with an error, and the run goes ahead without one.
     while let Err(TryLockError::WouldBlock) = folder.try_lock() {
-        engine::check_interrupt()?;
+        check_interrupt()?;
         std::thread::sleep(Duration::from_millis(50));
     }
     Ok(folder)

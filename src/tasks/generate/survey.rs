@@ -9,10 +9,11 @@ use serde::Serialize;
 use super::origins::{MAX_CASE, Origins, Sources};
 use crate::base::{Result, files};
 use crate::judge::jury::Jury;
-use crate::problem::Data;
 use crate::problem::native::{
-    CaseFiles, CaseName, Definition, InputRecipe, Lock, Recipe, Record, Side, Stamp, link_error,
+    CaseFiles, CaseName, Definition, InputRecipe, Lock, Recipe, Record, Setup, Side, Stamp,
+    link_error,
 };
+use crate::problem::{Case, Data};
 use crate::run::engine::Engine;
 
 /// One way in which the cases are not what `generate` would leave.
@@ -72,6 +73,7 @@ pub(super) struct CaseState<'a> {
     pub record: Option<Record>,
     input: Option<Stamp>,
     answer: Option<Stamp>,
+    written: Option<Stamp>,
 }
 
 impl CaseState<'_> {
@@ -79,17 +81,18 @@ impl CaseState<'_> {
         match side {
             Side::Input => self.input,
             Side::Answer => self.answer,
+            Side::Written => self.written,
         }
     }
 
     /// Whether the file is there, just as `generate` wrote it.
     pub fn is_intact(&self, side: Side) -> bool {
-        self.record.is_some_and(|record| self.on_disk(side) == Some(record.content(side)))
+        self.record.is_some_and(|record| self.on_disk(side) == record.content(side))
     }
 
     /// Whether the file holds something that `generate` did not write.
     pub fn is_edited(&self, side: Side) -> bool {
-        self.on_disk(side).is_some() && !self.is_intact(side)
+        side != Side::Written && self.on_disk(side).is_some() && !self.is_intact(side)
     }
 
     /// Whether the input on disk is the one that its recipe gives.
@@ -108,6 +111,11 @@ impl CaseState<'_> {
             (None, _, None) => (FlawKind::Stale, "the lock has no record of it".into()),
             (_, Some(side), _) => (FlawKind::Edited, format!("its {side} was changed by hand")),
             (_, _, Some(side)) => (FlawKind::Missing, format!("its {side} is not there")),
+            (Some(record), None, None)
+                if record.written.is_some() && !self.is_intact(Side::Written) =>
+            {
+                (FlawKind::Stale, format!("its {} is not as it was made", Side::Written))
+            }
             (Some(record), None, None) => {
                 (FlawKind::Stale, format!("{} changed", self.change_since(record)?))
             }
@@ -122,8 +130,11 @@ impl CaseState<'_> {
             InputRecipe::Generated { .. } => "the generator",
             InputRecipe::Drawn { .. } => "the grammar",
         };
-        let answer_source =
-            if self.recipe.answer.is_some() { "its answer file" } else { "the reference" };
+        let answer_source = match (&self.recipe.answer, self.recipe.setup == Setup::default()) {
+            (Some(_), _) => "its answer file",
+            (None, true) => "the reference",
+            (None, false) => "the reference or a file of the case",
+        };
         let changes = [
             (now.recipe != record.recipe, "its entry in problem.toml"),
             (now.input_from != record.input_from, input_source),
@@ -156,6 +167,7 @@ impl<'a> Survey<'a> {
                 record: lock.cases.get(&recipe.name).copied(),
                 input: stamp(folder, &recipe.name, Side::Input)?,
                 answer: stamp(folder, &recipe.name, Side::Answer)?,
+                written: stamp(folder, &recipe.name, Side::Written)?,
             })
         })?;
         let mut names = files.added_by_hand(definition, &lock);
@@ -190,7 +202,8 @@ impl<'a> Survey<'a> {
                 let why = "it was added by hand, and its input has no answer";
                 return Ok(Some(Flaw::new(name, FlawKind::Invalid, why)));
             };
-            let objection = jury.validate(&Data::Text(input.to_owned()).read()?)?;
+            let case = Case::new(name, Data::Text(input.to_owned()), Data::of(""));
+            let objection = jury.validate_case(&case)?;
             Ok(objection.map(|objection| Flaw::new(name, FlawKind::Invalid, objection)))
         })?;
         Ok(flaws.into_iter().flatten().collect())

@@ -1,0 +1,118 @@
+//! Judging for a process that stays: a problem that is kept, and jobs that name it by its digest.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::candidate::Watch;
+use super::evidence::START_BYTES;
+use super::{Judge, Options, verdict};
+use crate::base::{CandidateResult, Digest, Error, Limits, Result, Source, Verdict};
+use crate::problem::{Data, Problem};
+use crate::run::engine::{Build, Engine};
+
+/// A problem with its limits settled and its digest known. It is cheap to clone and to keep.
+#[derive(Clone, Debug)]
+pub(crate) struct Prepared {
+    problem: Arc<Problem>,
+    limits: Limits,
+    digest: Digest,
+}
+
+/// A request to judge one program. Its cancellation, deadline and events are those of the engine
+/// that it is run on; see [`Engine::for_job`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Job {
+    /// The [digest](Prepared::digest) of the problem that is meant.
+    pub problem: Digest,
+    pub source: Source,
+    pub options: Options,
+}
+
+/// What a program did on an input of its author's own. Nothing in it depends on a secret case.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Tried {
+    /// The verdict and the reason, unless it built and ran to a normal end.
+    pub failure: Option<(Verdict, String)>,
+    pub compile_log: String,
+    /// The first 64 KiB.
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Prepared {
+    /// Builds the checkers, and measures the time limit unless the problem has one set.
+    pub fn new(engine: &Engine, problem: Problem) -> Result<Self> {
+        let judge = Judge::new(engine, &problem)?;
+        let (limits, digest) = (judge.limits, judge.problem_digest()?);
+        drop(judge);
+        Ok(Self { problem: problem.into(), limits, digest })
+    }
+
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// Another machine gets the same digest if it sets this time limit on its copy first.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    pub fn digest(&self) -> Digest {
+        self.digest
+    }
+
+    /// A judge on `engine`. Nothing is measured again, and the checkers come from the cache.
+    pub fn judge<'a>(&'a self, engine: &'a Engine) -> Result<Judge<'a>> {
+        let judge = Judge::within(engine, &self.problem, self.limits)?;
+        Ok(Judge { problem_digest: self.digest.into(), ..judge })
+    }
+
+    /// A job that is cancelled or past its deadline fails with an interrupt, and has no result.
+    pub fn run(&self, engine: &Engine, job: &Job, watch: Watch) -> Result<CandidateResult> {
+        if job.problem != self.digest {
+            return Err(Error::harness(format!(
+                "the job is for another version of {}",
+                self.problem.name
+            ))
+            .fix("submit it again, to judge it on the problem as it is now"));
+        }
+        self.judge(engine)?.candidate_watched(&job.source, &job.options, watch)
+    }
+}
+
+impl Judge<'_> {
+    /// Runs a program on an input, or on a call where the cases are calls, and compares nothing.
+    pub fn try_input(&self, source: &Source, input: &[u8]) -> Result<Tried> {
+        let failed = |verdict, why| Tried { failure: Some((verdict, why)), ..Tried::default() };
+        let program = match self.build(source)? {
+            Build::Ready(program) => program,
+            Build::Failed(failure) => {
+                return Ok(Tried {
+                    compile_log: failure.log,
+                    ..failed(Verdict::CompileError, failure.message)
+                });
+            }
+            Build::Unavailable(reason) => return Err(reason),
+        };
+        let (case, limits) =
+            (self.problem.made_up_case("", Data::of(input)), self.limits(&program));
+        let ready = match self.launcher.ready(&program, &case)? {
+            Ok(ready) => ready,
+            Err(why) => return Ok(failed(Verdict::CompileError, why)),
+        };
+        let run = self.engine.run(&ready.program, ready.invocation(case.stdin(), limits))?;
+        let file =
+            run.files.iter().find(|file| Some(&file.path) == self.problem.output_file.as_ref());
+        let start = |bytes: &[u8]| {
+            String::from_utf8_lossy(&bytes[..bytes.len().min(START_BYTES as usize)]).into()
+        };
+        Ok(Tried {
+            failure: verdict::breach(&limits, &run.outcome),
+            compile_log: String::new(),
+            stdout: file
+                .map_or_else(|| start(&run.stdout.head(START_BYTES)), |it| start(&it.bytes)),
+            stderr: start(ready.program.stderr_of(&run).as_bytes()),
+        })
+    }
+}
