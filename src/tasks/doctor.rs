@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::base::cache::Cache;
 use crate::base::{Error, Isolation, Result};
 use crate::run::engine::{BuildMode, Engine, Settings};
-use crate::run::sandbox::Sandbox;
+use crate::run::sandbox::Pool;
 use crate::run::toolchain::Language;
 
 const TIMING_ROUNDS: usize = 15;
@@ -87,8 +87,8 @@ fn try_tier(tier: Isolation) -> Result<String> {
         }
         _ => "use Linux 5.13 or later, with `landlock` in the kernel's `lsm=` list",
     };
-    Sandbox::probe(tier)
-        .map(|_| "works".to_owned())
+    Pool::probe(tier)
+        .map(|()| "works".to_owned())
         .map_err(|cause| Error::harness(cause).fix(remedy))
 }
 

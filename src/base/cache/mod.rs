@@ -3,27 +3,32 @@
 //! An entry is made under a draft name and renamed into place, so it is there whole or not at all.
 //! It carries its own checksums, so a damaged one counts as missing and is made again.
 
+mod leases;
 mod manifest;
 mod trim;
 
-use std::collections::HashMap;
-use std::fs::{self, DirBuilder, File};
+use std::collections::{HashMap, HashSet};
+use std::fs::{self, DirBuilder};
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::SystemTime;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
 
 use rustix::fs::Access;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
+pub(crate) use self::leases::Lease;
+use self::leases::Leases;
 use self::manifest::Manifest;
-use crate::base::{ByteSize, Digest, Error, IoContext, Result, files};
+use crate::base::{ByteSize, Digest, Error, IoContext, Result, check_interrupt, files};
 
 const DEFAULT_LIMIT: ByteSize = ByteSize::mib(2048);
+/// Part of every key. It is raised when entries may be wrong that the same version has stored.
+const GENERATION: &str = "2";
 /// Inside a folder entry: the content, and the list that vouches for it.
 const CONTENT: &str = "files";
 const MANIFEST: &str = "manifest";
@@ -32,10 +37,14 @@ const MANIFEST: &str = "manifest";
 pub(crate) struct Cache {
     root: PathBuf,
     limit: ByteSize,
-    /// Locked shared by every run, so that the last one out knows that it may remove anything.
-    presence: File,
+    leases: Arc<Leases>,
+    /// The folders that were given out as plain paths, which stay until the cache is closed.
+    kept: Mutex<HashMap<PathBuf, Lease>>,
+    /// Bytes added since the last look at the size.
     growth: AtomicU64,
-    filling: Mutex<HashMap<Digest, Arc<Mutex<()>>>>,
+    /// The keys that threads are working on.
+    claimed: Mutex<HashSet<Digest>>,
+    released: Condvar,
     /// Stands in for the user's cache folder where there is none to write to.
     stand_in: Option<TempDir>,
 }
@@ -57,6 +66,11 @@ impl Cache {
         if let Some(Ok(cache)) = usual.map(|folder| Self::open(&folder.join("kibitzer"), limit)) {
             return Ok(cache);
         }
+        Self::temporary(limit)
+    }
+
+    /// A cache that is removed when it is closed.
+    pub fn temporary(limit: ByteSize) -> Result<Self> {
         let folder = TempDir::with_prefix("kibitzer-cache-").writing(std::env::temp_dir())?;
         let mut cache = Self::open(folder.path(), limit)?;
         cache.stand_in = Some(folder);
@@ -71,21 +85,21 @@ impl Cache {
         let prepare = || -> io::Result<_> {
             DirBuilder::new().recursive(true).mode(0o700).create(&root)?;
             rustix::fs::access(&root, Access::WRITE_OK)?;
-            Ok((root.canonicalize()?, File::open(&root)?))
+            root.canonicalize()
         };
-        let (root, presence) = prepare().writing(folder).map_err(elsewhere)?;
+        let root = prepare().writing(folder).map_err(elsewhere)?;
         if root.as_os_str().as_encoded_bytes().contains(&b':') {
             let cause = "programs cannot run from a path with `:`, which splits Java's class path";
             return Err(elsewhere(Error::usage(cause).in_file(folder)));
         }
-        // Some network file systems have no locks. Trimming then spares recent entries.
-        let _ = presence.lock_shared();
         Ok(Self {
+            leases: Leases::new(root.with_file_name("entries-in-use")),
             root,
             limit,
-            presence,
+            kept: Mutex::default(),
             growth: 0.into(),
-            filling: Mutex::default(),
+            claimed: Mutex::default(),
+            released: Condvar::new(),
             stand_in: None,
         })
     }
@@ -95,7 +109,7 @@ impl Cache {
     }
 
     fn place(&self, kind: &str, key: Digest) -> PathBuf {
-        let key = Digest::keyed(env!("CARGO_PKG_VERSION")).with(key).finish();
+        let key = Digest::keyed(env!("CARGO_PKG_VERSION")).with(GENERATION).with(key).finish();
         self.root.join(kind).join(format!("{key:.40}"))
     }
 
@@ -111,32 +125,34 @@ impl Cache {
     }
 
     /// The folder for `key`, if it is there and whole.
-    pub fn find_folder(&self, kind: &str, key: Digest) -> Option<PathBuf> {
+    pub fn find_folder(&self, kind: &str, key: Digest) -> Option<Lease> {
         let entry = self.place(kind, key);
-        let content = entry.join(CONTENT);
-        read_value::<Manifest>(&entry.join(MANIFEST))?.vouches_for(&content).then_some(content)
+        entry.symlink_metadata().ok()?;
+        // The lease comes before the check, so that what is found whole stays whole.
+        whole(&entry, self.leases.take(&entry, entry.join(CONTENT)))
     }
 
     /// The folder for `key`, which `fill` makes from an empty one unless it is already there.
-    pub fn folder(
+    pub fn leased_folder(
         &self,
         kind: &str,
         key: Digest,
         fill: impl FnOnce(&Path) -> Result<()>,
-    ) -> Result<PathBuf> {
+    ) -> Result<Lease> {
         let entry = self.place(kind, key);
         self.exclusively(Digest::of(entry.as_os_str().as_encoded_bytes()), || {
-            if let Some(content) = self.find_folder(kind, key) {
-                return Ok(content);
+            if let Some(found) = self.find_folder(kind, key) {
+                return Ok(found);
             }
-            let shelf = self.root.join(kind);
-            fs::create_dir_all(&shelf).writing(&shelf)?;
-            let draft = TempDir::with_prefix_in(files::DRAFT_PREFIX, &shelf).writing(&shelf)?;
+            let parent = self.root.join(kind);
+            fs::create_dir_all(&parent).writing(&parent)?;
+            let draft = TempDir::with_prefix_in(files::DRAFT_PREFIX, &parent).writing(&parent)?;
             let content = draft.path().join(CONTENT);
-            fs::create_dir(&content).writing(&shelf)?;
+            fs::create_dir(&content).writing(&parent)?;
             fill(&content)?;
             let manifest = Manifest::of(&content)?;
-            self.grow(manifest.size() + write_value(&draft.path().join(MANIFEST), &manifest)?);
+            let size = manifest.size() + write_value(&draft.path().join(MANIFEST), &manifest)?;
+            let mut lease = self.leases.take(&entry, entry.join(CONTENT));
             // What is in the way is another run's copy, or a damaged one.
             if fs::rename(draft.path(), &entry).is_err() && self.find_folder(kind, key).is_none() {
                 trim::remove(&entry);
@@ -145,30 +161,87 @@ impl Cache {
                     placed.writing(&entry)?;
                 }
             }
-            Ok(entry.join(CONTENT))
+            lease.revision = revision(&lease.content).writing(&entry)?;
+            self.grow(size);
+            Ok(lease)
         })
     }
 
+    /// As [`leased_folder`](Self::leased_folder), for a folder that stays while the cache is open.
+    pub fn folder(
+        &self,
+        kind: &str,
+        key: Digest,
+        fill: impl FnOnce(&Path) -> Result<()>,
+    ) -> Result<PathBuf> {
+        let lease = self.leased_folder(kind, key, fill)?;
+        let path = lease.path().to_owned();
+        locked(&self.kept).insert(path.clone(), lease);
+        Ok(path)
+    }
+
     /// Runs `work` while no other thread does so for `key`, so that nothing is made twice.
-    pub fn exclusively<T>(&self, key: Digest, work: impl FnOnce() -> T) -> T {
-        let locks = || self.filling.lock().unwrap_or_else(PoisonError::into_inner);
-        let lock = Arc::clone(locks().entry(key).or_default());
-        let _held = lock.lock().unwrap_or_else(PoisonError::into_inner);
+    pub fn exclusively<T>(&self, key: Digest, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        struct Claim<'a>(&'a Cache, Digest);
+        impl Drop for Claim<'_> {
+            fn drop(&mut self) {
+                locked(&self.0.claimed).remove(&self.1);
+                self.0.released.notify_all();
+            }
+        }
+        let mut claimed = locked(&self.claimed);
+        while !claimed.insert(key) {
+            check_interrupt()?;
+            let waited = self.released.wait_timeout(claimed, Duration::from_millis(50));
+            (claimed, _) = waited.unwrap_or_else(PoisonError::into_inner);
+        }
+        drop(claimed);
+        let _claim = Claim(self, key);
         work()
     }
 
+    /// How many entries the cache's tables in memory have.
+    #[cfg(test)]
+    pub fn table_size(&self) -> usize {
+        self.leases.count() + locked(&self.claimed).len() + locked(&self.kept).len()
+    }
+
     fn grow(&self, size: ByteSize) {
-        self.growth.fetch_add(trim::on_disk(size.0), Ordering::Relaxed);
+        let size = trim::on_disk(size.0);
+        if self.growth.fetch_add(size, Ordering::Relaxed) + size > self.limit.0 / 8 {
+            self.trim();
+        }
+    }
+
+    fn trim(&self) {
+        let growth = ByteSize(self.growth.swap(0, Ordering::Relaxed));
+        if growth.0 > 0 {
+            trim::after_growth(&self.root, growth, self.limit, || self.leases.survey());
+        }
     }
 }
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        let growth = ByteSize(*self.growth.get_mut());
-        if growth.0 > 0 && self.stand_in.is_none() {
-            trim::after_growth(&self.root, growth, self.limit, || self.presence.try_lock().is_ok());
+        locked(&self.kept).clear();
+        if self.stand_in.is_none() {
+            self.trim();
         }
     }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn whole(entry: &Path, mut lease: Lease) -> Option<Lease> {
+    lease.revision = revision(&lease.content).ok()?;
+    read_value::<Manifest>(&entry.join(MANIFEST))?.vouches_for(&lease.content).then_some(lease)
+}
+
+/// An inode's number can be used again, so the time of its last change goes with it.
+fn revision(folder: &Path) -> io::Result<u64> {
+    folder.metadata().map(|folder| folder.ino().rotate_left(32) ^ folder.ctime_nsec() as u64)
 }
 
 /// Reads a digest followed by the JSON that it covers, and marks the file as used.
@@ -234,20 +307,19 @@ mod tests {
     }
 
     #[test]
-    fn the_least_recently_used_go_but_not_from_under_another_run() {
+    fn the_least_recently_used_go_while_running_but_not_from_under_any_run() {
         let home = TempDir::new().unwrap();
-        let open = || Cache::open(home.path(), ByteSize::kib(100)).unwrap();
-        let keys = ["a", "b", "c", "d"].map(Digest::of);
-        let store = |key| open().folder("kind", key, fill_with(&"x".repeat(30_000))).unwrap();
-        let other_run = open();
-        let folders = keys[..3].iter().copied().map(store).collect::<Vec<_>>();
-        assert!(folders.iter().all(|folder| folder.exists()));
-        other_run.find_folder("kind", keys[0]).unwrap();
-        drop(other_run);
-        store(keys[3]);
-        assert_eq!(
-            keys.map(|key| open().find_folder("kind", key).is_some()),
-            [true, false, false, true]
-        );
+        let open = || Cache::open(home.path(), ByteSize::kib(150)).unwrap();
+        let (ours, theirs) = (open(), open());
+        let store = |cache: &Cache, key: u8| {
+            // File times are only as fine as the kernel's tick.
+            std::thread::sleep(Duration::from_millis(12));
+            cache.leased_folder("kind", Digest::of([key]), fill_with(&"x".repeat(30_000))).unwrap()
+        };
+        let _held = [store(&theirs, 0), store(&ours, 1)];
+        (2..9).for_each(|key| _ = store(&ours, key));
+        let left = (0..9).filter(|&key| ours.find_folder("kind", Digest::of([key])).is_some());
+        assert_eq!(left.collect::<Vec<_>>(), [0, 1, 8]);
+        assert_eq!(ours.table_size(), 1);
     }
 }

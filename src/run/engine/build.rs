@@ -2,16 +2,20 @@
 
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{BuildMode, Engine, Installed, Invocation, Program};
-use crate::base::{Digest, Error, IoContext, Isolation, Limits, Result, Source, SourceFile, text};
+use super::compile::{RETRY_FILE, lines};
+use super::plan::{BuildPlan, SCRIPTS};
+use super::{BuildMode, BuildSpec, Engine, Installed, Invocation, Program};
+use crate::base::cache::Lease;
+use crate::base::{
+    BuildRules, Digest, Error, Fault, IoContext, Limits, Result, Source, SourceFile, text,
+};
 use crate::code::symptoms;
 use crate::problem::{Data, ProgramFile};
-use crate::run::toolchain::{PROGRAM, Renames, Staged};
+use crate::run::toolchain::Staged;
 
-const BUILDS: &str = "builds";
+pub(super) const BUILDS: &str = "builds";
 const FAILURES: &str = "compile-errors";
 
 /// What came of building a source.
@@ -20,7 +24,7 @@ pub(crate) enum Build {
     Ready(Program),
     /// The source is at fault.
     Failed(CompileFailure),
-    /// This machine has no working compiler for it.
+    /// This machine has no working compiler for it, or failed while compiling. Never a mark.
     Unavailable(Error),
 }
 
@@ -32,28 +36,40 @@ pub(crate) struct CompileFailure {
     pub log: String,
 }
 
-/// A source with all that decides how it is built.
-pub(super) struct BuildPlan {
-    pub installed: Arc<Installed>,
-    pub mode: BuildMode,
-    pub staged: Staged,
-    pub key: Digest,
-}
-
 impl Engine {
     /// A build mode that the source's language does not have is built plain.
-    pub fn build(&self, source: &Source, mode: BuildMode) -> Result<Build> {
-        let plan = match self.plan(source, mode) {
+    pub fn build(&self, source: &Source, spec: impl Into<BuildSpec>) -> Result<Build> {
+        let spec = spec.into();
+        let build = self.build_once(source, spec.clone())?;
+        // A `.C` file that shows no sign of C++ may still be C++.
+        if matches!(build, Build::Failed(_))
+            && self.language_of(source) == Some("c")
+            && source.files.iter().any(|file| file.extension() == "C")
+            && spec.rules.flags.is_empty()
+            && let as_cpp = (Source { language: Some("cpp".into()), ..source.clone() })
+            && let ready @ Build::Ready(_) = self.build_once(&as_cpp, spec)?
+        {
+            return Ok(ready);
+        }
+        Ok(build)
+    }
+
+    fn build_once(&self, source: &Source, spec: BuildSpec) -> Result<Build> {
+        let plan = match self.plan(source, spec) {
             Ok(plan) => plan,
             Err(reason) => return Ok(Build::Unavailable(reason)),
         };
-        match self.follow(&plan, source)? {
+        let build = self.follow(&plan, source).and_then(|built| match built {
             Ok(program) => Ok(Build::Ready(program)),
-            Err(log) => Ok(match self.self_test(&plan.installed, plan.mode)? {
-                Ok(()) => Build::Failed(failure(plan.staged.renames.undo(&log), source)),
-                Err(reason) => Build::Unavailable(reason),
-            }),
-        }
+            Err(log) => {
+                if !plan.spec.mode.expects_failures() {
+                    self.require_working(&plan.installed, &plan.spec)?;
+                }
+                Ok(Build::Failed(failure(plan.staged.renames.undo(&log), source)))
+            }
+        });
+        // One source that the machine fails on must not stop the others.
+        machine_failure(build).map(|build| build.unwrap_or_else(Build::Unavailable))
     }
 
     /// Builds one of a problem's own programs, for which failing to compile is an error.
@@ -77,150 +93,57 @@ impl Engine {
         self.build(&source, BuildMode::Plain)
     }
 
-    /// Covers everything that can change what a source builds to, and builds nothing.
-    pub fn build_key(&self, source: &Source, mode: BuildMode) -> Result<Digest> {
-        self.plan(source, mode).map(|plan| plan.key)
-    }
-
-    /// The language that a source is built in, as installed here.
-    pub fn installed_for(&self, source: &Source) -> Result<Arc<Installed>> {
-        match self.languages.of(source) {
-            Some(language) => self.installed(language),
-            None => self.without_language(source).map(Arc::new),
-        }
-    }
-
-    /// Refuses a file that is neither source nor an executable. Its compiler may yet be missing.
-    pub fn require_program(&self, source: &Source) -> Result<()> {
-        if self.languages.of(source).is_some() {
-            Ok(())
-        } else {
-            self.without_language(source).map(drop).map_err(|error| error.in_file(&source.name))
-        }
-    }
-
     /// Whether the source's language has this build mode, and it works on this machine.
     pub fn supports(&self, source: &Source, mode: BuildMode) -> Result<bool> {
-        match self.installed_for(source) {
-            Ok(installed)
-                if mode == BuildMode::Plain || installed.language.mode_settings(mode).is_some() =>
-            {
-                Ok(self.self_test(&installed, mode)?.is_ok())
-            }
-            _ => Ok(false),
+        let Ok(installed) = self.installed_for(source) else { return Ok(false) };
+        match mode {
+            BuildMode::Plain => {}
+            _ if installed.language.mode_settings(mode).is_none() => return Ok(false),
+            BuildMode::Warnings => return Ok(true),
+            _ => {}
         }
+        Ok(self.self_test(&installed, mode)?.is_ok())
     }
 
-    /// Builds and runs the language's smallest program, so that a broken compiler or sanitizer is
-    /// never blamed on a candidate.
+    /// Says why a language does not work here in this build mode.
     pub fn self_test(&self, installed: &Arc<Installed>, mode: BuildMode) -> Result<Result<()>> {
+        machine_failure(self.require_working(installed, &mode.into()))
+    }
+
+    /// Builds and runs the language's smallest program, so that a broken compiler, sanitizer or
+    /// flag is never blamed on a candidate.
+    fn require_working(&self, installed: &Arc<Installed>, spec: &BuildSpec) -> Result<()> {
         let language = &installed.language;
-        let Some(probe) = language.probe_source() else { return Ok(Ok(())) };
-        let log = match self.follow(
-            &self.plan_of(Arc::clone(installed), mode, Staged::new(&probe, language)),
-            &probe,
-        )? {
+        let Some(probe) = language.probe_source() else { return Ok(()) };
+        let spec = BuildSpec::new(spec.mode, &BuildRules { make: None, ..spec.rules.clone() });
+        let plan = self.plan_of(Arc::clone(installed), spec, Staged::new(&probe, language));
+        if installed.working().contains(&plan.key) {
+            return Ok(());
+        }
+        let log = match self.follow(&plan, &probe)? {
             Ok(program) => {
                 let run = self.run(&program, Invocation::new(Data::of(""), Limits::GENEROUS))?;
                 if run.outcome.succeeded() {
-                    return Ok(Ok(()));
+                    installed.working().insert(plan.key);
+                    return Ok(());
                 }
                 program.stderr_of(&run)
             }
             Err(log) => log,
         };
-        let how = format!("{mode:?}").to_lowercase();
-        Ok(Err(Error::harness(format!(
-            "a {how} build of an empty {} program does not work here",
-            language.name
-        ))
-        .detail(text::head(log.as_bytes(), 8, 200))
-        .fix("reinstall the compiler, or mend its flags in languages.toml")))
-    }
-
-    pub(super) fn plan(&self, source: &Source, mode: BuildMode) -> Result<BuildPlan> {
-        let installed = self.installed_for(source)?;
-        let staged = match source.files.as_slice() {
-            _ if !installed.language.extensions.is_empty() => {
-                Staged::new(source, &installed.language)
-            }
-            [only] if source.language.is_none() => {
-                as_they_are(vec![SourceFile { path: PROGRAM.into(), ..only.clone() }])
-            }
-            files => as_they_are(files.to_vec()),
+        let (how, name) = (format!("{:?}", plan.spec.mode).to_lowercase(), &language.name);
+        let error = match plan.spec.problem_flags(language) {
+            [] => Error::harness(format!(
+                "a {how} build of an empty {name} program does not work here"
+            ))
+            .fix("reinstall the compiler, or mend its flags in languages.toml"),
+            flags => Error::harness(format!(
+                "not even an empty {name} program works with the problem's flags, {}",
+                flags.join(" ")
+            ))
+            .fix("mend [build.flags] in problem.toml"),
         };
-        Ok(self.plan_of(installed, mode, staged))
-    }
-
-    fn plan_of(&self, installed: Arc<Installed>, mode: BuildMode, staged: Staged) -> BuildPlan {
-        let mode =
-            if installed.language.mode_settings(mode).is_some() { mode } else { BuildMode::Plain };
-        // An unconfined compiler can include any file of the machine, so its builds are kept apart.
-        let is_confined = self.isolation() != Isolation::None;
-        let key = Digest::keyed("build")
-            .with(installed.toolchain.stamp())
-            .with_debug((&installed.language, mode, &staged.entry, is_confined))
-            .with(Source::new("", staged.files.clone()).digest())
-            .finish();
-        BuildPlan { installed, mode, staged, key }
-    }
-
-    /// How to run what needs no compiler of ours: an executable, or a folder with scripts.
-    fn without_language(&self, source: &Source) -> Result<Installed> {
-        let mut installed = Installed::default();
-        let language = &mut installed.language;
-        match (source.language.as_deref(), source.files.as_slice()) {
-            (Some(SCRIPTS), _) => {
-                if source.file("build").is_some() {
-                    language.compile = ["/bin/sh", "-c", "./build"].map(String::from).into();
-                }
-                language.run =
-                    ["/bin/sh", "-c", r#"exec "$0" "$@""#, "{folder}/run"].map(String::from).into();
-            }
-            (None, [only])
-                if only.bytes.starts_with(b"\x7fELF") || only.bytes.starts_with(b"#!") =>
-            {
-                self.require_interpreter(only)?;
-                language.run = vec!["{program}".into()];
-            }
-            (named, _) => {
-                let known: Vec<_> = self
-                    .languages()
-                    .iter()
-                    .filter_map(|language| language.extensions.first())
-                    .map(|extension| format!(".{extension}"))
-                    .collect();
-                let cause = match named {
-                    Some(id) => format!("the language `{id}` is not supported"),
-                    None => {
-                        "it is neither a Linux executable nor source in a known language".into()
-                    }
-                };
-                let fix = format!(
-                    "use one of {}, or add its language to languages.toml",
-                    known.join(" ")
-                );
-                return Err(Error::usage(cause).fix(fix));
-            }
-        }
-        Ok(installed)
-    }
-
-    /// The kernel would only say that the script itself does not exist.
-    fn require_interpreter(&self, script: &SourceFile) -> Result<()> {
-        let line = script.bytes.strip_prefix(b"#!").map(|rest| text::head(rest, 1, 200));
-        let Some(interpreter) = line.as_deref().and_then(|line| line.split_whitespace().next())
-        else {
-            return Ok(());
-        };
-        let path = Path::new(interpreter);
-        if path.exists() && self.system_folders.iter().any(|folder| path.starts_with(folder)) {
-            return Ok(());
-        }
-        Err(Error::harness(format!(
-            "its interpreter, {interpreter}, is not among the system's programs"
-        ))
-        .fix("install it, or add its language to languages.toml"))
+        Err(error.detail(text::head(log.as_bytes(), 8, 200)))
     }
 
     pub(super) fn is_built(&self, plan: &BuildPlan) -> bool {
@@ -230,37 +153,48 @@ impl Engine {
 
     /// The program, or the compiler's log.
     fn follow(&self, plan: &BuildPlan, source: &Source) -> Result<Result<Program, String>> {
-        let key = plan.key;
-        let built = self.cache.exclusively(key, || -> Result<Result<PathBuf, String>> {
-            if let Some(folder) = self.cache.find_folder(BUILDS, key) {
-                return Ok(Ok(folder));
-            }
-            if let Some(log) = self.cache.get(FAILURES, key) {
-                return Ok(Err(log));
-            }
-            match self.compile(plan)? {
-                Ok(files) => self.store(BUILDS, key, &files).map(Ok),
-                Err(rejection) => {
-                    if rejection.is_repeatable {
-                        self.cache.put(FAILURES, key, &rejection.log);
-                    }
-                    Ok(Err(rejection.log))
-                }
-            }
-        })?;
-        Ok(built.map(|folder| Program {
-            key,
-            mode: plan.mode,
+        let folder = match self.scope(|| self.cache.exclusively(plan.key, || self.built(plan)))? {
+            Ok(folder) => Arc::new(folder),
+            Err(log) => return Ok(Err(log)),
+        };
+        let mut spec = plan.spec.clone();
+        spec.retry
+            .extend(lines(&fs::read_to_string(folder.path().join(RETRY_FILE)).unwrap_or_default()));
+        let is_prepared_for_runs =
+            plan.installed.language.run.iter().any(|it| it.contains("{prepared}"));
+        Ok(Ok(Program {
+            key: plan.key,
+            mode: spec.mode,
             source: source.clone(),
+            spec,
             installed: Arc::clone(&plan.installed),
             folder,
+            prepared: if is_prepared_for_runs { self.prepared(&plan.installed)? } else { None },
             entry: plan.staged.entry.clone().unwrap_or_default(),
             renames: plan.staged.renames.clone(),
         }))
     }
 
-    pub(super) fn store(&self, kind: &str, key: Digest, files: &[SourceFile]) -> Result<PathBuf> {
-        self.cache.folder(kind, key, |folder| {
+    fn built(&self, plan: &BuildPlan) -> Result<Result<Lease, String>> {
+        if let Some(folder) = self.cache.find_folder(BUILDS, plan.key) {
+            return Ok(Ok(folder));
+        }
+        if let Some(log) = self.cache.get(FAILURES, plan.key) {
+            return Ok(Err(log));
+        }
+        match self.compile(plan)? {
+            Ok(files) => self.store(BUILDS, plan.key, &files).map(Ok),
+            Err(rejection) => {
+                if rejection.is_repeatable {
+                    self.cache.put(FAILURES, plan.key, &rejection.log);
+                }
+                Ok(Err(rejection.log))
+            }
+        }
+    }
+
+    pub(super) fn store(&self, kind: &str, key: Digest, files: &[SourceFile]) -> Result<Lease> {
+        self.cache.leased_folder(kind, key, |folder| {
             files.iter().try_for_each(|file| {
                 let path = folder.join(&file.path);
                 crate::base::files::write(&path, &file.bytes)?;
@@ -270,11 +204,12 @@ impl Engine {
     }
 }
 
-/// The language of a folder with its own `build` and `run` scripts.
-const SCRIPTS: &str = "build and run scripts";
-
-fn as_they_are(files: Vec<SourceFile>) -> Staged {
-    Staged { files, sources: Vec::new(), entry: Some(String::new()), renames: Renames::default() }
+/// Sets the machine's failures apart from interrupts, which stop everything.
+fn machine_failure<T>(result: Result<T>) -> Result<Result<T>> {
+    match result {
+        Err(error) if error.fault() != Fault::Harness => Err(error),
+        other => Ok(other),
+    }
 }
 
 fn failure(log: String, source: &Source) -> CompileFailure {

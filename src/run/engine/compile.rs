@@ -1,241 +1,217 @@
 //! Running a compiler, confined like any other program.
 
-use std::path::{Path, PathBuf};
-use std::slice;
+use std::sync::Arc;
 
-use super::build::BuildPlan;
-use super::run::Launch;
-use super::{Ending, Engine, Invocation, Run};
-use crate::base::{ByteSize, Digest, Error, Limits, Result, SourceFile, TimeSpan, files};
+use super::plan::BuildPlan;
+use super::precompile::HEADER;
+use super::rejection::{Rejection, rejection};
+use super::support::{self, BOUNDS_GUARD};
+use super::turn::Launch;
+use super::{BuildMode, Engine, Installed, Invocation, Run};
+use crate::base::cache::Lease;
+use crate::base::{ByteSize, Limits, Result, SourceFile, TimeSpan, files};
 use crate::code::subscripts;
 use crate::problem::Data;
-use crate::run::toolchain::{Blanks, PROGRAM, Staged};
+use crate::run::toolchain::{Blanks, PROGRAM};
 
 /// Loose enough for heavy templates over `<bits/stdc++.h>`, and for that header precompiled.
 const LIMITS: Limits =
     Limits { time: TimeSpan::secs(30), memory: ByteSize::mib(2048), output: ByteSize::mib(256) };
-const LOG_BYTES: u64 = 32 * 1024;
-const BOUNDS_REPORT: &str = "{bounds_report}";
-const BOUNDS_GUARD: &str = "{bounds_guard}";
+const LOG: ByteSize = ByteSize::kib(32);
+/// A draft may hold many edits, and a search reads from the log which of them are at fault.
+const DRAFT_LOG: ByteSize = ByteSize::kib(256);
+/// Kept with a build that needed retry flags, one to a line.
+pub(super) const RETRY_FILE: &str = "kibitzer_retry_flags";
 
-/// A compiler's refusal.
-pub(super) struct Rejection {
-    pub log: String,
-    /// False where the machine's state may have had a part in it.
-    pub is_repeatable: bool,
+/// The files that make up a built program.
+pub(super) type Compiled = Result<Vec<SourceFile>, Rejection>;
+
+/// One run of a compiler or one of its tools.
+pub(super) struct Step<'a> {
+    installed: &'a Installed,
+    command: Vec<String>,
+    inputs: Vec<SourceFile>,
+    collect: &'a str,
+    folders: Vec<Arc<Lease>>,
+    limits: Limits,
 }
 
-impl BuildPlan {
-    fn mode_flags(&self) -> impl Iterator<Item = &String> {
-        self.installed
-            .language
-            .mode_settings(self.mode)
-            .into_iter()
-            .flat_map(|variant| &variant.flags)
+impl<'a> Step<'a> {
+    pub fn new(
+        installed: &'a Installed,
+        command: Vec<String>,
+        inputs: Vec<SourceFile>,
+        collect: &'a str,
+    ) -> Self {
+        Self { installed, command, inputs, collect, folders: Vec::new(), limits: LIMITS }
     }
 
-    /// The flags that are the same for a source and for its precompiled header.
-    pub(super) fn flags(&self) -> Vec<String> {
-        let flags = self.installed.language.flags.iter().chain(self.mode_flags());
-        flags.filter(|flag| *flag != BOUNDS_REPORT && *flag != BOUNDS_GUARD).cloned().collect()
+    pub fn reading(self, folders: impl IntoIterator<Item = Arc<Lease>>) -> Self {
+        Self { folders: folders.into_iter().collect(), ..self }
     }
 
-    fn asks_for(&self, blank: &str) -> bool {
-        self.mode_flags().any(|flag| flag == blank)
+    pub fn within(self, time: TimeSpan) -> Self {
+        Self { limits: Limits { time, ..self.limits }, ..self }
     }
 }
 
-/// What one run of the compiler has beyond the language's own command.
-#[derive(Default)]
+/// What one try has beyond the language's own command.
+#[derive(Clone, Copy, Default)]
 struct Extras<'a> {
-    flags: &'a [String],
-    precompiled: Option<PathBuf>,
+    retry: &'a [String],
+    precompiled: Option<&'a Arc<Lease>>,
     /// Files with their subscripts guarded, in place of the staged ones of the same names.
     guarded: &'a [SourceFile],
 }
 
-type Compiled = Result<Vec<SourceFile>, Rejection>;
+impl BuildPlan {
+    /// The flags that are the same for a source and for its precompiled header.
+    pub(super) fn flags(&self, retry: &[String]) -> Vec<String> {
+        let mut flags = self.spec.flags(&self.installed.language, retry);
+        flags.retain(|flag| !support::is_request(flag));
+        flags
+    }
+
+    /// What is kept of the files that a compiler left.
+    pub(super) fn program_among(&self, mut built: Vec<SourceFile>) -> Compiled {
+        let language = &self.installed.language;
+        if self.staged.entry.is_none() || language.is_native() && built.is_empty() {
+            return Err(Rejection::because("there is no `main` to start from"));
+        }
+        let is_interpreted = language.run.iter().any(|word| word.contains("{folder}/"));
+        built.retain(|file| {
+            !file.path.split('/').any(files::is_litter)
+                && (is_interpreted || !self.staged.sources.contains(&file.path))
+        });
+        Ok(built)
+    }
+}
 
 impl Engine {
-    /// The files that make up the built program. Only the source as it was written, with no
-    /// precompiled header, is ever rejected.
+    /// Only the source as it was written, with no precompiled header, is ever rejected for marks.
     pub(super) fn compile(&self, plan: &BuildPlan) -> Result<Compiled> {
         let language = &plan.installed.language;
+        if let Some(target) = &plan.spec.rules.make {
+            return self.make(plan, target);
+        }
         if language.compile.is_empty() {
             return Ok(Ok(plan.staged.files.clone()));
         }
         let to_guard = plan.staged.files.iter().filter(|_| plan.asks_for(BOUNDS_GUARD));
         let guarded = &to_guard.filter_map(subscripts::guarded).collect::<Vec<_>>();
         let precompiled = self.precompiled_header(plan)?;
+        let helped = Extras { retry: &[], precompiled: precompiled.as_ref(), guarded };
+        if plan.spec.mode.expects_failures() {
+            return self.retried(plan, helped);
+        }
+        // Guards could hide a warning that the problem's flags make an error.
+        let must_pass_unguarded =
+            !guarded.is_empty() && !plan.spec.problem_flags(language).is_empty();
         if (precompiled.is_some() || !guarded.is_empty())
-            && let Ok(files) = self.attempt(plan, Extras { flags: &[], precompiled, guarded })?
+            && !must_pass_unguarded
+            && let Ok(files) = self.attempt(plan, helped)?
         {
             return Ok(Ok(files));
         }
-        let flags = &language.retry_flags;
-        let first = match self.attempt(plan, Extras::default())? {
-            Err(first) if first.is_repeatable && !flags.is_empty() => first,
+        let unguarded = self.retried(plan, Extras::default())?;
+        let retry = unguarded.iter().flatten().find(|file| file.path == RETRY_FILE);
+        let retry: Vec<_> = retry.iter().flat_map(|file| lines(&file.text())).collect();
+        if unguarded.is_ok() && !guarded.is_empty() && (must_pass_unguarded || !retry.is_empty()) {
+            let guarded = Extras { retry: &retry, precompiled: None, guarded };
+            return Ok(self.attempt(plan, guarded)?.or(unguarded));
+        }
+        Ok(unguarded)
+    }
+
+    /// Tries each of the language's retry flags after an error, and keeps the shortest complaint.
+    fn retried(&self, plan: &BuildPlan, extras: Extras<'_>) -> Result<Compiled> {
+        let mut best = match self.attempt(plan, extras)? {
+            Err(first) if first.is_repeatable => first,
             outcome => return Ok(outcome),
         };
-        let errors = |rejection: &Rejection| rejection.log.matches("error").count();
-        Ok(match self.attempt(plan, Extras { flags, ..Extras::default() })? {
-            Ok(files) if guarded.is_empty() => Ok(files),
-            Ok(files) => {
-                self.attempt(plan, Extras { flags, precompiled: None, guarded })?.or(Ok(files))
+        let mut retries = plan.installed.language.retries();
+        if plan.spec.mode.expects_failures() {
+            // Without the optimiser, a source that was fine may not link.
+            let is_link_error = best.log.contains("undefined reference");
+            retries = &retries[..retries.len().min(usize::from(is_link_error))];
+        }
+        for retry in retries.iter().filter(|retry| plan.flags(retry) != plan.flags(&[])) {
+            match self.attempt(plan, Extras { retry, precompiled: None, ..extras })? {
+                Ok(files) => return Ok(Ok(files)),
+                Err(next) if (1..best.error_count()).contains(&next.error_count()) => best = next,
+                Err(_) => {}
             }
-            Err(second) if (1..errors(&first)).contains(&errors(&second)) => Err(second),
-            Err(_) => Err(first),
-        })
+        }
+        Ok(Err(best))
     }
 
     fn attempt(&self, plan: &BuildPlan, extras: Extras<'_>) -> Result<Compiled> {
-        let BuildPlan { installed, staged, .. } = plan;
-        let report = plan.asks_for(BOUNDS_REPORT).then(|| self.bounds_report(plan)).transpose()?;
-        let guard = (!extras.guarded.is_empty()).then(Staged::bounds_guard);
-        let headers = extras.precompiled.iter().map(|path| path.display().to_string());
-        let mut flags = overridden(plan.flags(), extras.flags);
-        flags.extend(
-            headers
-                .chain(guard.iter().map(|file| file.path.clone()))
-                .flat_map(|header| ["-include".into(), header]),
-        );
+        let BuildPlan { installed, staged, spec, .. } = plan;
+        let language = &installed.language;
+        let (runtimes, prepared) = (self.runtimes(plan)?, self.prepared(installed)?);
+        let guard = (!extras.guarded.is_empty()).then(support::bounds_guard);
+
+        // A linker drops a library that is named before the files that use it.
+        let (libraries, mut flags): (Vec<_>, Vec<_>) = (plan.flags(extras.retry).into_iter())
+            .partition(|flag| language.is_native() && flag.starts_with("-l") && flag.len() > 2);
+        let precompiled = extras.precompiled.map(|it| it.path().join(HEADER).display().to_string());
+        let headers = precompiled.into_iter().chain(guard.iter().map(|file| file.path.clone()));
+        flags.extend(headers.flat_map(|header| ["-include".into(), header]));
+        for folder in staged.header_folders() {
+            flags.extend(language.folder_flags.iter().map(|it| it.replace("{folder}", &folder)));
+        }
         let mut sources = staged.sources.clone();
-        sources.extend(report.iter().map(|file| file.path.clone()));
+        sources.extend(runtimes.iter().map(|file| file.path.clone()));
+        if language.compile.iter().any(|word| word == "{sources}") {
+            sources.extend(libraries);
+        } else {
+            flags.extend(libraries);
+        }
         let command = Blanks::default()
             .list("flags", &flags)
+            .list("compiler_flags", &spec.split_flags(language).0)
             .list("sources", &sources)
             .word("entry", staged.entry.as_deref().unwrap_or_default())
-            .fill(&installed.language.compile, &installed.toolchain);
-        let folder = extras.precompiled.as_deref().and_then(Path::parent).map(PathBuf::from);
-        let is_native = installed.language.run.iter().any(|word| word.contains("{program}"));
-        let inputs: Vec<_> = staged
-            .files
-            .iter()
-            .chain(extras.guarded)
-            .chain(&report)
-            .chain(&guard)
-            .cloned()
-            .collect();
-        let run = self.run_compiler(
-            plan,
-            command,
-            &inputs,
-            folder,
-            if is_native { PROGRAM } else { "./" },
-        )?;
+            .path("prepared", prepared.as_deref().map(Lease::path))
+            .fill(&language.compile, &installed.toolchain);
 
-        let log = String::from_utf8_lossy(
-            &[run.stdout.head(LOG_BYTES), run.stderr.head(LOG_BYTES)].concat(),
-        )
-        .into_owned();
-        if let Some(rejection) = rejection(&run, &log)? {
-            return Ok(Err(rejection));
+        let inputs = staged.files.iter().chain(extras.guarded).chain(&runtimes).chain(&guard);
+        let collect = if language.is_native() { PROGRAM } else { "./" };
+        let step = Step::new(installed, command, inputs.cloned().collect(), collect)
+            .reading(prepared.into_iter().chain(extras.precompiled.cloned()));
+        let mut built = self.compile_step(plan, step)?.and_then(|left| plan.program_among(left));
+        if let Ok(files) = &mut built
+            && !extras.retry.is_empty()
+        {
+            files.push(SourceFile::new(RETRY_FILE, extras.retry.join("\n")));
         }
-        if staged.entry.is_none() || is_native && run.files.is_empty() {
-            return Ok(Err(Rejection {
-                log: "error: there is no `main` to start from".into(),
-                is_repeatable: true,
-            }));
-        }
-        let mut built = run.files;
-        let is_interpreted = installed.language.run.iter().any(|word| word.contains("{folder}/"));
-        built.retain(|file| {
-            !file.path.split('/').any(files::is_litter)
-                && (is_interpreted || !sources.contains(&file.path))
-        });
-        Ok(Ok(built))
+        Ok(built)
     }
 
-    /// Compiled once for each toolchain, and apart, so that it does not read a precompiled header.
-    fn bounds_report(&self, plan: &BuildPlan) -> Result<SourceFile> {
-        const OBJECT: &str = "kibitzer_bounds.o";
-        let (installed, source) = (&plan.installed, Staged::bounds_report());
-        let key = Digest::keyed("bounds report")
-            .with(installed.toolchain.stamp())
-            .with(&source.bytes)
-            .finish();
-        self.cache.exclusively(key, || {
-            if let Some(object) = self.cache.get::<Vec<u8>>("objects", key) {
-                return Ok(SourceFile::new(OBJECT, object));
-            }
-            let compiler = installed
-                .language
-                .compile
-                .iter()
-                .take(1)
-                .map(|name| installed.toolchain.tool(name));
-            let command = compiler
-                .chain(["-c", "-fPIC", "-o", OBJECT, &source.path].map(String::from))
-                .collect();
-            let built = self
-                .run_compiler(plan, command, slice::from_ref(&source), None, OBJECT)?
-                .files
-                .pop();
-            // If that failed, the source goes along instead, and the compiler's log will say why.
-            Ok(built
-                .inspect(|object| self.cache.put("objects", key, &object.bytes.to_vec()))
-                .unwrap_or(source))
-        })
+    /// Runs a step on a plan's source. It gives the files collected, or the reason for a refusal.
+    pub(super) fn compile_step(&self, plan: &BuildPlan, step: Step<'_>) -> Result<Compiled> {
+        let limits = step.limits;
+        let run = self.run_compiler(step)?;
+        let most = if plan.spec.mode == BuildMode::Draft { DRAFT_LOG } else { LOG }.0;
+        let log = [run.stdout.head(most), run.stderr.head(most)].concat();
+        let log = String::from_utf8_lossy(&log).into_owned();
+        Ok(rejection(&run, log, &plan.staged.files, &limits)?.map_or(Ok(run.files), Err))
     }
 
-    pub(super) fn run_compiler(
-        &self,
-        plan: &BuildPlan,
-        command: Vec<String>,
-        inputs: &[SourceFile],
-        folder: Option<PathBuf>,
-        collect: &str,
-    ) -> Result<Run> {
+    pub(super) fn run_compiler(&self, step: Step<'_>) -> Result<Run> {
+        let Step { installed, command, inputs, collect, folders, limits } = step;
         let invocation = Invocation {
-            files: inputs
-                .iter()
-                .map(|file| (file.path.clone(), Data::Bytes(file.bytes.clone())))
-                .collect(),
+            files: inputs.into_iter().map(|file| (file.path, Data::Bytes(file.bytes))).collect(),
             collect: vec![collect.to_owned()],
-            ..Invocation::new(Data::of(""), LIMITS)
+            ..Invocation::new(Data::of(""), limits)
         };
-        let job =
-            Launch { command, installed: &plan.installed, mode: plan.mode, folder, invocation };
-        self.turn().execute(job, None, &|| false)
+        let blanks = Blanks::default().word("module_path", "");
+        let launch =
+            Launch { command, installed, mode: BuildMode::Plain, folders, blanks, invocation };
+        self.turn().execute(&self.execution(launch), None, &|| false)
     }
 }
 
-/// Adds `extra`, dropping each earlier `name=value` that it sets anew: rustc refuses repeats.
-fn overridden(mut flags: Vec<String>, extra: &[String]) -> Vec<String> {
-    let name = |flag: &String| flag.split_once('=').map(|(name, _)| name.to_owned());
-    flags.retain(|flag| name(flag).is_none() || extra.iter().all(|new| name(new) != name(flag)));
-    [&flags, extra].concat()
-}
-
-fn rejection(run: &Run, log: &str) -> Result<Option<Rejection>> {
-    let past = |limit: String| format!("error: compiling it took more than {limit}\n{log}");
-    let is_disk_full = log.contains("No space left on device")
-        && run.outcome.memory < ByteSize(LIMITS.output.0 / 2);
-    let log = match run.outcome.ending {
-        Ending::Exited(0) => return Ok(None),
-        Ending::Starved => {
-            return Err(Error::harness("the machine is too busy to compile")
-                .fix("try again with a smaller -j"));
-        }
-        // Only the compiler's own last words count, since a source can put any text in an error.
-        Ending::Exited(_) if is_disk_full && !log.contains(" | ") => {
-            let cause = "the disk filled up while compiling";
-            return Err(Error::harness(cause)
-                .in_file(std::env::temp_dir())
-                .fix("free some disk space and run the command again"));
-        }
-        Ending::Exited(_) => {
-            return Ok(Some(Rejection {
-                log: log.to_owned(),
-                is_repeatable: !log.contains("Killed signal"),
-            }));
-        }
-        Ending::CpuLimit | Ending::WallLimit => past(LIMITS.time.to_string()),
-        Ending::MemoryLimit => past(format!("{} of memory", LIMITS.memory)),
-        Ending::OutputLimit | Ending::ScratchLimit => past(format!("{} of output", LIMITS.output)),
-        Ending::Signalled(_) | Ending::ProcessLimit | Ending::Stopped => {
-            format!("error: the compiler crashed\n{log}")
-        }
-    };
-    Ok(Some(Rejection { log, is_repeatable: false }))
+pub(super) fn lines(text: &str) -> Vec<String> {
+    text.lines().map(str::to_owned).collect()
 }

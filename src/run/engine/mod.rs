@@ -1,29 +1,51 @@
 //! Building and running programs: toolchains, the sandbox and the cache, put together.
 
+mod batch;
 mod build;
 mod compile;
+#[cfg(test)]
+pub(crate) mod fake;
+mod installed;
+mod leaks;
+mod make;
+mod plan;
 mod precompile;
 mod program;
-mod run;
+mod rejection;
 mod schedule;
+mod support;
+#[cfg(test)]
+mod tests;
+mod threads;
+mod turn;
 
-use std::collections::HashMap;
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-pub(crate) use crate::base::{catch_interrupts, check_interrupt};
 pub(crate) use build::{Build, CompileFailure};
+pub(crate) use installed::Installed;
+pub(crate) use plan::BuildSpec;
 pub(crate) use program::Program;
-pub(crate) use run::{Invocation, Pipes, Run, Turn};
+pub(crate) use turn::{Invocation, Turn};
 
+use self::installed::Toolchains;
 use self::precompile::ExpectedBuilds;
-use self::schedule::Schedule;
+use self::schedule::{JobId, Schedule};
+use self::threads::Threads;
 use crate::base::cache::Cache;
-use crate::base::{Error, Events, Isolation, Result, Source};
-use crate::run::sandbox::Sandbox;
-pub(crate) use crate::run::sandbox::{Capture, Ending, Outcome};
+use crate::base::{Cancel, Error, Events, Isolation, Result, Source};
+pub(crate) use crate::base::{catch_interrupts, check_interrupt};
+pub(crate) use crate::run::sandbox::{Capture, Ending, Outcome, Pipes, Run};
+use crate::run::sandbox::{Pool, Sandbox};
 pub(crate) use crate::run::toolchain::BuildMode;
-use crate::run::toolchain::{self, Language, Languages, Toolchain};
+use crate::run::toolchain::{self, Language, Languages};
+
+thread_local! {
+    /// The job whose [`Engine::scope`] this thread is in.
+    static CURRENT_JOB: Cell<Option<JobId>> = const { Cell::new(None) };
+}
 
 /// How an engine is to work.
 #[derive(Clone, Default)]
@@ -37,25 +59,41 @@ pub(crate) struct Settings {
     pub events: Events,
 }
 
-/// Builds and runs programs, confined and cached. Threads share one.
+/// Builds and runs programs, confined and cached. It is a handle: clones and threads share the
+/// processors, the sandbox and the cache, which outlive any one job.
+#[derive(Clone)]
 pub(crate) struct Engine {
-    sandbox: Sandbox,
-    schedule: Schedule,
-    languages: Languages,
-    /// Each is looked for when its language is first needed.
-    installed: HashMap<String, OnceLock<Result<Arc<Installed>>>>,
-    system_folders: Vec<PathBuf>,
-    demand: ExpectedBuilds,
+    shared: Arc<Shared>,
     cache: Arc<Cache>,
+    job: JobId,
+    cancel: Cancel,
     events: Events,
 }
 
-/// A language whose programs were found.
-#[derive(Debug, Default)]
-pub(crate) struct Installed {
-    pub language: Language,
-    pub version: Option<String>,
-    toolchain: Toolchain,
+struct Shared {
+    sandbox: Box<dyn Sandbox>,
+    schedule: Schedule,
+    threads: Threads,
+    languages: Languages,
+    toolchains: Toolchains,
+    system_folders: Vec<PathBuf>,
+    expected: ExpectedBuilds,
+    last_job: AtomicU64,
+}
+
+impl Shared {
+    fn new(sandbox: Box<dyn Sandbox>, jobs: usize, languages: Languages) -> Self {
+        Self {
+            sandbox,
+            schedule: Schedule::new(jobs, schedule::PATIENCE),
+            threads: Threads::new(jobs.max(1)),
+            toolchains: Toolchains::new(languages.all()),
+            languages,
+            system_folders: toolchain::system_folders(),
+            expected: ExpectedBuilds::default(),
+            last_job: 0.into(),
+        }
+    }
 }
 
 impl Engine {
@@ -64,22 +102,35 @@ impl Engine {
             .jobs
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let languages = Languages::load(settings.workspace.as_deref())?;
-        let engine = Self {
-            sandbox: Sandbox::new(settings.isolation, jobs)?,
-            schedule: Schedule::new(jobs),
-            installed: languages
-                .all()
-                .iter()
-                .map(|language| (language.id.clone(), OnceLock::new()))
-                .collect(),
-            languages,
-            system_folders: toolchain::system_folders(),
-            demand: ExpectedBuilds::default(),
-            cache,
-            events: settings.events,
-        };
+        let sandbox = Box::new(Pool::new(settings.isolation, jobs)?);
+        let engine = Self::over(Shared::new(sandbox, jobs, languages), cache, settings.events);
         engine.require_hidden(engine.cache.root())?;
         Ok(engine)
+    }
+
+    fn over(shared: Shared, cache: Arc<Cache>, events: Events) -> Self {
+        Self {
+            shared: shared.into(),
+            cache,
+            job: JobId::default(),
+            cancel: Cancel::default(),
+            events,
+        }
+    }
+
+    /// A handle for one job, with its own events. `cancel` stops that job's work and no other.
+    pub fn for_job(&self, cancel: Cancel, events: Events) -> Self {
+        let job = JobId(self.shared.last_job.fetch_add(1, Ordering::Relaxed) + 1);
+        Self { job, cancel: cancel.or(&self.cancel), events, ..self.clone() }
+    }
+
+    /// Does `work` as part of this handle's job, whichever handles and loops it uses.
+    pub fn scope<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.cancel.scope(|| as_job(self.current_job(), work))
+    }
+
+    fn current_job(&self) -> JobId {
+        CURRENT_JOB.get().filter(|_| self.job == JobId::default()).unwrap_or(self.job)
     }
 
     pub fn events(&self) -> &Events {
@@ -91,20 +142,25 @@ impl Engine {
     }
 
     pub fn jobs(&self) -> usize {
-        self.schedule.jobs()
+        self.shared.schedule.slots()
     }
 
     pub fn isolation(&self) -> Isolation {
-        self.sandbox.isolation()
+        self.shared.sandbox.isolation()
     }
 
     pub fn languages(&self) -> &[Language] {
-        self.languages.all()
+        self.shared.languages.all()
     }
 
     /// The id of a source's language; `None` for an executable, or for what is no program.
     pub fn language_of(&self, source: &Source) -> Option<&str> {
-        self.languages.of(source).map(|language| language.id.as_str())
+        self.shared.languages.of(source).map(|language| language.id.as_str())
+    }
+
+    /// A `languages.toml` that seems meant for the problem in this folder, but is not in force.
+    pub fn unused_languages_file(&self, problem: &Path) -> Option<PathBuf> {
+        self.shared.languages.unused_file(problem)
     }
 
     /// Does `work` on each item, on up to `-j` threads in all however such calls nest. Results
@@ -114,17 +170,17 @@ impl Engine {
         items: &'a [T],
         work: impl Fn(&'a T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
-        self.schedule.map(items, work)
+        let job = self.current_job();
+        self.cancel.scope(|| self.shared.threads.map(items, |item| as_job(job, || work(item))))
     }
 
     /// Refuses a folder of secrets that lies where every program may read.
     pub fn require_hidden(&self, folder: &Path) -> Result<()> {
         let real = folder.canonicalize().unwrap_or_default();
-        let found = self.installed.values().filter_map(|slot| slot.get()?.as_ref().ok());
-        let mut visible = self
-            .system_folders
-            .iter()
-            .chain(found.flat_map(|installed| &installed.toolchain.readable));
+        let named = self.languages().iter().flat_map(toolchain::paths_read_by);
+        let mut visible = (self.shared.system_folders.iter().cloned())
+            .chain(self.shared.toolchains.readable())
+            .chain(named.filter_map(|path| path.canonicalize().ok()));
         match visible.find(|visible| real.starts_with(visible)) {
             Some(visible) if self.isolation() != Isolation::None => Err(Error::usage(format!(
                 "it lies in {}, which judged programs may read",
@@ -138,19 +194,17 @@ impl Engine {
 
     /// Finds a language's programs. The error says how to install them.
     pub fn installed(&self, language: &Language) -> Result<Arc<Installed>> {
-        let find = || {
-            let toolchain = Toolchain::find(language)?;
-            let stamp = toolchain.stamp();
-            let version = self.cache.get("versions", stamp).or_else(|| {
-                toolchain
-                    .version(language)
-                    .inspect(|version| self.cache.put("versions", stamp, version))
-            });
-            Ok(Arc::new(Installed { language: language.clone(), version, toolchain }))
-        };
-        match self.installed.get(&language.id) {
-            Some(slot) => slot.get_or_init(find).clone(),
-            None => find(),
+        self.shared.toolchains.get(language, &self.cache)
+    }
+}
+
+fn as_job<T>(job: JobId, work: impl FnOnce() -> T) -> T {
+    struct Restore(Option<JobId>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            CURRENT_JOB.set(self.0);
         }
     }
+    let _outer = Restore(CURRENT_JOB.replace(Some(job)));
+    work()
 }

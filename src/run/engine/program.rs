@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{BuildMode, Installed, Run};
-use crate::base::{ByteSize, Digest, Limits, Result, Source, files};
+use super::turn::Launch;
+use super::{BuildMode, BuildSpec, Installed, Invocation, Run};
+use crate::base::cache::Lease;
+use crate::base::{ByteSize, Digest, Result, Source, files};
 use crate::run::sandbox;
 use crate::run::toolchain::{Blanks, Language, PROGRAM, Renames};
 
 /// What a virtual machine needs beside its heap.
-const RUNTIME_MEMORY: ByteSize = ByteSize::mib(64);
+const RUNTIME_MEMORY: ByteSize = ByteSize::mib(48);
 /// How much of stderr is searched for a crash report.
 const REPORT_BYTES: u64 = 256 * 1024;
 
@@ -21,7 +23,10 @@ pub(crate) struct Program {
     pub mode: BuildMode,
     pub source: Source,
     pub(super) installed: Arc<Installed>,
-    pub(super) folder: PathBuf,
+    pub(super) spec: BuildSpec,
+    pub(super) folder: Arc<Lease>,
+    /// What the language's `prepare` made, if runs need it.
+    pub(super) prepared: Option<Arc<Lease>>,
     pub(super) entry: String,
     pub(super) renames: Renames,
 }
@@ -32,9 +37,15 @@ impl Program {
         &self.installed.language
     }
 
+    /// How to build a variant of it in `mode`: with the problem's rules, and any retry flags that
+    /// this one needed.
+    pub fn spec(&self, mode: BuildMode) -> BuildSpec {
+        BuildSpec { mode, ..self.spec.clone() }
+    }
+
     /// The digest of what was built. Different sources can build to the same.
     pub fn digest(&self) -> Result<Digest> {
-        let built = files::source::files_below(&self.folder)?;
+        let built = files::source::files_below(self.folder.path())?;
         let digests = built.iter().map(|path| files::digest(path)).collect::<Result<Vec<_>>>()?;
         Ok(Digest::keyed("built").with_each(digests).finish())
     }
@@ -42,29 +53,43 @@ impl Program {
     /// What a run wrote to stderr, with files named as their author knows them.
     pub fn stderr_of(&self, run: &Run) -> String {
         let text = String::from_utf8_lossy(&run.stderr.ends(REPORT_BYTES)).into_owned();
-        self.renames.undo(&text.replace(&format!("{}/", self.folder.display()), ""))
+        self.renames.undo(&text.replace(&format!("{}/", self.folder.path().display()), ""))
     }
 
     /// The size of its static data, if the machine cannot even load that. The kernel then ends it
     /// with a bare segmentation fault.
     pub fn unloadable_size(&self) -> Option<ByteSize> {
-        let image = files::read(&self.folder.join(PROGRAM), ByteSize::mib(16)).ok()?;
+        let image = files::read(&self.executable(), ByteSize::mib(16)).ok()?;
         largest_segment(&image).filter(|&size| size > sandbox::machine_memory())
     }
 
-    pub(super) fn command(&self, limits: &Limits) -> Vec<String> {
+    pub(super) fn executable(&self) -> PathBuf {
+        self.folder.path().join(self.spec.rules.make.as_deref().unwrap_or(PROGRAM))
+    }
+
+    pub(super) fn launch(&self, invocation: Invocation) -> Launch<'_> {
         let Installed { language, toolchain, .. } = &*self.installed;
-        let memory = limits.memory.as_mib();
+        let memory = invocation.limits.memory.as_mib();
         let heap = memory.saturating_sub(RUNTIME_MEMORY.as_mib()).max(memory / 2).max(8);
-        let variant = language.mode_settings(self.mode).map_or(&[][..], |variant| &variant.flags);
-        Blanks::default()
-            .list("flags", &[&language.flags, variant].concat())
-            .word("program", self.folder.join(PROGRAM).display())
-            .word("folder", self.folder.display())
+        // An interpreter looks beside the entry file by itself.
+        let root = self.entry.trim_start_matches("./").contains('/').then(|| self.folder.path());
+        let modules = root.into_iter().chain(toolchain.libraries.iter().map(PathBuf::as_path));
+        let blanks = Blanks::default()
+            .list("flags", &self.spec.flags(language, &[]))
+            .word("program", self.executable().display())
+            .word("folder", self.folder.path().display())
             .word("entry", &self.entry)
             .word("heap_mib", heap)
+            .word("young_mib", (heap / 8).clamp(2, 64))
             .word("stack_mib", (heap / 2).min(512))
-            .fill(&language.run, toolchain)
+            .word("module_path", std::env::join_paths(modules).unwrap_or_default().display())
+            .path("prepared", self.prepared.as_deref().map(Lease::path));
+        let command = match self.spec.rules.make {
+            Some(_) => vec![self.executable().display().to_string()],
+            None => blanks.fill(&language.run, toolchain),
+        };
+        let folders = self.prepared.iter().chain([&self.folder]).cloned().collect();
+        Launch { command, installed: &self.installed, mode: self.mode, folders, blanks, invocation }
     }
 }
 

@@ -1,148 +1,138 @@
 //! Sharing the processors: at most `-j` runs at a time, or one run with all of them to itself.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::time::{Duration, Instant};
 
-use super::check_interrupt;
-use crate::base::Result;
+/// How long a run that wants to be alone may hold up other jobs, or wait for them. After that they
+/// go on beside it, on half of the processors, until no such run is left.
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
+/// How soon a waiting run notices that it is cancelled, or that its patience is over.
+const RECHECK: Duration = Duration::from_millis(20);
 
-/// As much as a main thread has, for the parsers that recurse.
-const WORKER_STACK: usize = 8 << 20;
+/// Tells the runs of one job from those of others.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct JobId(pub u64);
 
 pub(super) struct Schedule {
-    jobs: usize,
-    /// Threads that may still be started. The caller's own thread is the first job. It can dip
-    /// below zero for a while, which does no harm: the floor is what bounds the runs.
-    spare_threads: AtomicIsize,
-    floor: Mutex<Floor>,
+    slots: usize,
+    patience: Duration,
+    state: Mutex<State>,
     changed: Condvar,
 }
 
 #[derive(Default)]
-struct Floor {
-    taken: usize,
-    /// Those who wait to be alone go first, or they would wait for ever.
-    waiting_for_all: usize,
-    /// Counts the seats ever taken, by which a run can tell that it had company.
-    arrivals: u64,
+struct State {
+    /// The job of each run under way.
+    running: Vec<JobId>,
+    /// The jobs of the runs that want to be alone, in order. Only the first may be under way.
+    alone: Vec<(u64, JobId)>,
+    /// Since when `alone` has not been empty.
+    alone_since: Option<Instant>,
+    tickets: u64,
+    /// Counts the runs ever started, by which a run can tell that it had company.
+    starts: u64,
 }
 
 /// The right to run a program, until it is dropped.
-pub(super) struct Seat<'a> {
+pub(super) struct Slot<'a> {
     schedule: &'a Schedule,
-    width: usize,
-    /// Its place among the arrivals, if it found the floor empty.
-    alone_since: Option<u64>,
+    job: JobId,
+    /// Its place in the line of runs that want to be alone.
+    ticket: Option<u64>,
+    /// False if the job was cancelled while it waited.
+    is_granted: bool,
+    /// Its number among the starts, if nothing else was running then.
+    started_alone: Option<u64>,
 }
 
 impl Schedule {
-    pub fn new(jobs: usize) -> Self {
-        let jobs = jobs.max(1);
-        Self {
-            jobs,
-            spare_threads: (jobs as isize - 1).into(),
-            floor: Mutex::default(),
-            changed: Condvar::new(),
-        }
+    pub fn new(slots: usize, patience: Duration) -> Self {
+        Self { slots: slots.max(1), patience, state: Mutex::default(), changed: Condvar::new() }
     }
 
-    pub fn jobs(&self) -> usize {
-        self.jobs
+    pub fn slots(&self) -> usize {
+        self.slots
     }
 
-    fn floor(&self) -> MutexGuard<'_, Floor> {
-        self.floor.lock().unwrap_or_else(PoisonError::into_inner)
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn seat(&self) -> Seat<'_> {
-        let is_full = |floor: &mut Floor| floor.taken >= self.jobs || floor.waiting_for_all > 0;
-        self.sit(
-            self.changed.wait_while(self.floor(), is_full).unwrap_or_else(PoisonError::into_inner),
-            1,
-        )
-    }
-
-    pub fn every_seat(&self) -> Seat<'_> {
-        let mut floor = self.floor();
-        floor.waiting_for_all += 1;
-        floor = self
-            .changed
-            .wait_while(floor, |floor| floor.taken > 0)
-            .unwrap_or_else(PoisonError::into_inner);
-        floor.waiting_for_all -= 1;
-        self.sit(floor, self.jobs)
-    }
-
-    fn sit(&self, mut floor: MutexGuard<'_, Floor>, width: usize) -> Seat<'_> {
-        floor.arrivals += 1;
-        let alone_since = (floor.taken == 0).then_some(floor.arrivals);
-        floor.taken += width;
-        Seat { schedule: self, width, alone_since }
-    }
-
-    pub fn map<'a, T: Sync, R: Send>(
-        &self,
-        items: &'a [T],
-        work: impl Fn(&'a T) -> Result<R> + Sync,
-    ) -> Result<Vec<R>> {
-        let next = AtomicUsize::new(0);
-        let failed = AtomicBool::new(false);
-        let results: Vec<Mutex<Option<Result<R>>>> =
-            items.iter().map(|_| Mutex::new(None)).collect();
-        let do_one = || {
-            // Checked before an item is claimed, so all items before a failed one are done.
-            let index = if failed.load(Relaxed) { items.len() } else { next.fetch_add(1, Relaxed) };
-            let Some(item) = items.get(index) else { return false };
-            let result = check_interrupt().and_then(|()| work(item));
-            failed.fetch_or(result.is_err(), Relaxed);
-            *results[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
-            true
-        };
-        let help = || {
-            while do_one() {}
-            self.spare_threads.fetch_add(1, Relaxed);
-        };
-        // Threads are sought before each item, to take on those that an outer loop has let go.
-        thread::scope(|scope| {
-            loop {
-                for _ in next.load(Relaxed) + 1..items.len() {
-                    let claim = |spare| (spare > 0).then(|| spare - 1);
-                    if self.spare_threads.fetch_update(Relaxed, Relaxed, claim).is_err()
-                        || thread::Builder::new()
-                            .stack_size(WORKER_STACK)
-                            .spawn_scoped(scope, help)
-                            .is_err()
-                    {
-                        break;
-                    }
-                }
-                if !do_one() {
-                    break;
-                }
+    pub fn slot(&self, job: JobId, is_cancelled: &dyn Fn() -> bool) -> Slot<'_> {
+        self.wait(job, None, is_cancelled, |state| match state.alone.first() {
+            None => state.running.len() < self.slots,
+            Some(&(_, first)) => {
+                let others = state.running.iter().filter(|&&running| running != first).count();
+                self.is_out_of_patience(state)
+                    && state.alone.iter().all(|&(_, waiting)| waiting != job)
+                    && others < self.slots / 2
+                    && state.running.len() < self.slots
             }
-            // While this thread only waits, an inner loop of another may start one in its place.
-            self.spare_threads.fetch_add(1, Relaxed);
-        });
-        self.spare_threads.fetch_sub(1, Relaxed);
-        results
-            .into_iter()
-            .filter_map(|slot| slot.into_inner().unwrap_or_else(PoisonError::into_inner))
-            .collect()
+        })
+    }
+
+    /// Waits for the job's own runs to end, and for other jobs' as long as patience lasts.
+    pub fn slot_alone(&self, job: JobId, is_cancelled: &dyn Fn() -> bool) -> Slot<'_> {
+        let mut state = self.state();
+        state.tickets += 1;
+        let ticket = state.tickets;
+        state.alone.push((ticket, job));
+        state.alone_since.get_or_insert_with(Instant::now);
+        drop(state);
+        self.wait(job, Some(ticket), is_cancelled, |state| {
+            let allowed = if self.is_out_of_patience(state) { self.slots / 2 } else { 0 };
+            state.alone.first() == Some(&(ticket, job))
+                && !state.running.contains(&job)
+                && state.running.len() <= allowed
+        })
+    }
+
+    fn is_out_of_patience(&self, state: &State) -> bool {
+        state.alone_since.is_some_and(|since| since.elapsed() >= self.patience)
+    }
+
+    fn wait(
+        &self,
+        job: JobId,
+        ticket: Option<u64>,
+        is_cancelled: &dyn Fn() -> bool,
+        may_start: impl Fn(&State) -> bool,
+    ) -> Slot<'_> {
+        let mut slot = Slot { schedule: self, job, ticket, is_granted: false, started_alone: None };
+        let mut state = self.state();
+        while !may_start(&state) {
+            if is_cancelled() {
+                return slot;
+            }
+            (state, _) =
+                self.changed.wait_timeout(state, RECHECK).unwrap_or_else(PoisonError::into_inner);
+        }
+        state.starts += 1;
+        slot.is_granted = true;
+        slot.started_alone = state.running.is_empty().then_some(state.starts);
+        state.running.push(job);
+        slot
     }
 }
 
-impl Seat<'_> {
-    /// Whether another run has been under way at any time since this seat was taken.
+impl Slot<'_> {
+    /// Whether another run has been under way at any time since this slot was taken.
     pub fn had_company(&self) -> bool {
-        self.alone_since != Some(self.schedule.floor().arrivals)
+        self.started_alone != Some(self.schedule.state().starts)
     }
 }
 
-impl Drop for Seat<'_> {
+impl Drop for Slot<'_> {
     fn drop(&mut self) {
-        self.schedule.floor().taken -= self.width;
+        let mut state = self.schedule.state();
+        let own = state.running.iter().position(|&job| job == self.job);
+        if let Some(index) = own.filter(|_| self.is_granted) {
+            state.running.swap_remove(index);
+        }
+        state.alone.retain(|&(ticket, _)| Some(ticket) != self.ticket);
+        if state.alone.is_empty() {
+            state.alone_since = None;
+        }
         self.schedule.changed.notify_all();
     }
 }
@@ -150,42 +140,43 @@ impl Drop for Seat<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::Error;
+
+    const OURS: JobId = JobId(1);
+    const THEIRS: JobId = JobId(2);
+    /// Gives up where it would have to wait.
+    const AT_ONCE: &dyn Fn() -> bool = &|| true;
 
     #[test]
-    fn nested_loops_keep_their_order_and_their_bound() {
-        let schedule = Schedule::new(3);
-        let (running, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let numbers: Vec<usize> = (0..12).collect();
-        let table = schedule.map(&numbers, |row| {
-            schedule.map(&numbers, |column| {
-                let _seat = if row == column { schedule.every_seat() } else { schedule.seat() };
-                let company = running.fetch_add(1, Relaxed);
-                most.fetch_max(company + 1, Relaxed);
-                thread::yield_now();
-                running.fetch_sub(1, Relaxed);
-                assert!(row != column || company == 0);
-                Ok(row * 12 + column)
-            })
-        });
-        assert_eq!(table.unwrap().concat(), (0..144).collect::<Vec<_>>());
-        assert!(most.into_inner() <= 3);
+    fn a_slot_knows_of_company_that_came_and_went() {
+        let schedule = Schedule::new(2, PATIENCE);
+        let slot = schedule.slot(OURS, AT_ONCE);
+        assert!(!slot.had_company());
+        assert!(schedule.slot(OURS, AT_ONCE).had_company());
+        assert!(slot.had_company());
     }
 
     #[test]
-    fn the_earliest_error_wins() {
-        let numbers: Vec<usize> = (0..100).collect();
-        let outcome =
-            Schedule::new(4).map(&numbers, |&n| if n < 40 { Ok(n) } else { Err(Error::usage(n)) });
-        assert_eq!(outcome.unwrap_err().headline(), "40");
+    fn a_run_alone_holds_everything_up_while_patience_lasts() {
+        let schedule = Schedule::new(4, Duration::MAX);
+        let theirs = schedule.slot(THEIRS, AT_ONCE);
+        assert!(!schedule.slot_alone(OURS, AT_ONCE).is_granted);
+        drop(theirs);
+        let alone = schedule.slot_alone(OURS, AT_ONCE);
+        assert!(alone.is_granted);
+        assert!(!schedule.slot(THEIRS, AT_ONCE).is_granted);
+        assert!(!alone.had_company());
     }
 
     #[test]
-    fn a_seat_knows_of_company_that_came_and_went() {
-        let schedule = Schedule::new(2);
-        let seat = schedule.seat();
-        assert!(!seat.had_company());
-        assert!(schedule.seat().had_company());
-        assert!(seat.had_company());
+    fn then_other_jobs_go_on_with_half_of_the_slots() {
+        let schedule = Schedule::new(4, Duration::ZERO);
+        let long = schedule.slot(THEIRS, AT_ONCE);
+        let alone = schedule.slot_alone(OURS, AT_ONCE);
+        assert!(!schedule.slot(OURS, AT_ONCE).is_granted);
+        assert!(!schedule.slot_alone(JobId(3), AT_ONCE).is_granted);
+        let [second, third] = [(); 2].map(|()| schedule.slot(THEIRS, AT_ONCE));
+        assert!(long.is_granted && alone.is_granted && second.is_granted && !third.is_granted);
+        drop(alone);
+        assert!(schedule.slot(THEIRS, AT_ONCE).is_granted);
     }
 }

@@ -8,18 +8,18 @@ use std::time::Duration;
 
 use rustix::net::sockopt::{Timeout, set_socket_timeout};
 use serde::de::DeserializeOwned;
-use tempfile::TempDir;
 
+use super::leftovers::HostFolder;
 use super::scratch::Scratch;
-use super::wire::{Order, Reply, Setup, Wire};
-use super::{Outcome, Request, View, warden};
-use crate::base::{Error, IoContext, Isolation, Result};
+use super::wire::{Order, Reply, Report, Setup, Wire};
+use super::{Request, View, warden};
+use crate::base::{Error, Isolation, Result};
 
 /// How soon a run notices that it is no longer wanted.
 const STOP_CHECK: Duration = Duration::from_millis(20);
 
 /// A place to run programs, one at a time, that all have the same view.
-pub(crate) struct Cell {
+pub(super) struct Cell {
     view: View,
     scratch: Scratch,
     warden: Warden,
@@ -30,14 +30,12 @@ struct Warden {
     wire: Wire,
     process: Child,
     /// The scratch folder, at the tiers that cannot mount one.
-    folder: Option<TempDir>,
+    folder: Option<HostFolder>,
 }
 
 impl Cell {
     pub(super) fn start(isolation: Isolation, view: View) -> Result<Self> {
-        let folder = (isolation != Isolation::Namespaces)
-            .then(|| TempDir::with_prefix("kibitzer-").writing(std::env::temp_dir()))
-            .transpose()?;
+        let folder = (isolation != Isolation::Namespaces).then(HostFolder::new).transpose()?;
         let mut warden = Warden::spawn(folder).map_err(lost)?;
         let scratch = warden.folder.as_ref().map(|folder| folder.path().to_owned());
         let setup = Setup { isolation, view: view.clone(), scratch };
@@ -63,7 +61,7 @@ impl Cell {
     }
 
     /// Waits for the run's end, or ends it once `stop` says so. Nothing of it is alive afterwards.
-    pub fn wait(&mut self, stop: impl Fn() -> bool) -> Result<Outcome> {
+    pub fn wait(&mut self, stop: impl Fn() -> bool) -> Result<Report> {
         Ok(self.warden.reply(stop)?.0)
     }
 
@@ -81,7 +79,7 @@ impl Drop for Cell {
 }
 
 impl Warden {
-    fn spawn(folder: Option<TempDir>) -> io::Result<Self> {
+    fn spawn(folder: Option<HostFolder>) -> io::Result<Self> {
         let (wire, far_end) = Wire::pair()?;
         set_socket_timeout(&wire, Timeout::Recv, Some(STOP_CHECK))?;
         let process = Command::new("/proc/self/exe")

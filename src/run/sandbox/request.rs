@@ -14,11 +14,13 @@ pub(crate) struct View {
     pub readable: Vec<PathBuf>,
     /// The size of the scratch folder, which is the working folder and the only writable one.
     pub scratch: ByteSize,
+    /// Differs when a readable folder was removed and made again, which an open cell would not see.
+    pub revision: u64,
 }
 
 impl Default for View {
     fn default() -> Self {
-        Self { readable: Vec::new(), scratch: ByteSize::mib(1) }
+        Self { readable: Vec::new(), scratch: ByteSize::mib(1), revision: 0 }
     }
 }
 
@@ -67,6 +69,17 @@ pub(crate) struct Outcome {
     /// An allocation that it asked for and that is larger than the machine; zero if there was none.
     #[serde(with = "InBytes")]
     pub refused: ByteSize,
+}
+
+/// Something that the machine did to a run, or may have done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Trouble {
+    /// It got this signal from outside, as when the kernel runs out of memory.
+    Signal(i32),
+    /// It ended as a signal from outside would end it, but the program may have caused that.
+    MaybeSignal,
+    /// The host's disk that holds its scratch folder was full.
+    DiskFull,
 }
 
 /// A measured size can lie outside the range that people may type.

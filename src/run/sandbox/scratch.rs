@@ -19,8 +19,13 @@ pub(crate) struct Scratch(File);
 impl Scratch {
     pub(super) fn adopt(folder: OwnedFd) -> io::Result<Self> {
         let scratch = Self(folder.into());
-        scratch.mark_untouched()?;
+        mark_untouched(&scratch.0)?;
         Ok(scratch)
+    }
+
+    /// The folder of a command that was killed.
+    pub(super) fn abandoned(folder: File) -> Self {
+        Self(folder)
     }
 
     fn path(&self) -> PathBuf {
@@ -68,9 +73,10 @@ impl Scratch {
     }
 
     pub(super) fn clear(&self) -> io::Result<()> {
-        if !is_touched(&self.0) {
-            return Ok(());
-        }
+        if is_touched(&self.0) { self.empty() } else { Ok(()) }
+    }
+
+    pub(super) fn empty(&self) -> io::Result<()> {
         // Whatever is found moves up to the top, so no depth of nesting can defeat this.
         let root = self.path();
         let mut pending = entries(&root)?;
@@ -94,13 +100,13 @@ impl Scratch {
             }
             fs::remove_dir(path)?;
         }
-        self.mark_untouched()
+        mark_untouched(&self.0)
     }
+}
 
-    fn mark_untouched(&self) -> io::Result<()> {
-        let epoch = SystemTime::UNIX_EPOCH;
-        self.0.set_times(FileTimes::new().set_modified(epoch).set_accessed(epoch))
-    }
+pub(super) fn mark_untouched(folder: &File) -> io::Result<()> {
+    let epoch = SystemTime::UNIX_EPOCH;
+    folder.set_times(FileTimes::new().set_modified(epoch).set_accessed(epoch))
 }
 
 /// Whether anything was made in a scratch folder since it was cleared. Confined programs cannot

@@ -247,10 +247,17 @@ pub(super) fn wake_on_same_cpu(listener: &OwnedFd) {
     unsafe { libc::ioctl(listener.as_raw_fd(), SET_LISTENER_FLAGS as _, 1_u64) };
 }
 
+/// What becomes of a call that the filter has held up, unless it fails.
+pub(super) enum Permit {
+    Proceed,
+    /// The call is not made, and returns a copy of this descriptor.
+    Descriptor(OwnedFd),
+}
+
 /// Takes one call that the filter has held up, and lets it go on or fail as `decide` says.
 pub(super) fn answer_call(
     listener: BorrowedFd<'_>,
-    decide: impl FnOnce(&libc::seccomp_notif) -> Result<(), rustix::io::Errno>,
+    decide: impl FnOnce(&libc::seccomp_notif) -> Result<Permit, rustix::io::Errno>,
 ) {
     // SAFETY: the structure is plain numbers, which the kernel wants zeroed, and of the size that
     // the request names.
@@ -260,14 +267,28 @@ pub(super) fn answer_call(
     };
     // Either request fails only when the caller has been killed or interrupted meanwhile.
     if received == 0 {
-        let (error, flags) = match decide(&call) {
-            Ok(()) => (0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
-            Err(errno) => (-errno.raw_os_error(), 0),
+        let (val, error, flags) = match decide(&call) {
+            Ok(Permit::Proceed) => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
+            Ok(Permit::Descriptor(file)) => match hand_over(listener, call.id, &file) {
+                Ok(descriptor) => (descriptor, 0, 0),
+                Err(error) => (0, -error.raw_os_error().unwrap_or(libc::EMFILE), 0),
+            },
+            Err(errno) => (0, -errno.raw_os_error(), 0),
         };
-        let answer = libc::seccomp_notif_resp { id: call.id, val: 0, error, flags };
+        let answer = libc::seccomp_notif_resp { id: call.id, val, error, flags };
         // SAFETY: the structure is of the size that the request names.
         unsafe {
             libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &raw const answer)
         };
     }
+}
+
+/// Copies a descriptor into the process that made a held call, and returns its number there.
+fn hand_over(listener: BorrowedFd<'_>, id: u64, file: &OwnedFd) -> io::Result<c_long> {
+    let (srcfd, newfd_flags) = (file.as_raw_fd() as u32, libc::O_CLOEXEC as u32);
+    let request = libc::seccomp_notif_addfd { id, flags: 0, srcfd, newfd: 0, newfd_flags };
+    // SAFETY: the structure is of the size that the request names.
+    checked(unsafe {
+        libc::ioctl(listener.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_ADDFD, &raw const request)
+    })
 }

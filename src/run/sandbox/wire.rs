@@ -12,7 +12,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Request, View};
+use super::{Outcome, Request, Trouble, View};
 use crate::base::Isolation;
 
 /// The first message to a warden. It answers with a [`Reply`] and the open scratch folder.
@@ -30,6 +30,15 @@ pub(super) enum Order {
     Run(Request),
     /// Ends the run under way, if there still is one.
     Stop,
+}
+
+/// A warden's answer to [`Order::Run`].
+#[derive(Serialize, Deserialize)]
+pub(super) struct Report {
+    pub outcome: Outcome,
+    pub trouble: Option<Trouble>,
+    /// False if the run left something that emptying the working folder would not remove.
+    pub is_reusable: bool,
 }
 
 /// A failure names the step that failed and the kernel's reason.

@@ -4,11 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-/// Comments and literals are matched only so that they are passed over whole.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"//.*|(?s:/\*.*?\*/)|(?s:""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[\w$.]+|[{};(]"#)
-        .expect("the pattern is valid")
-});
+use crate::code::lexical::Dialect;
+
+static TOKEN: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[\w$.]+|[{};(]").expect("the pattern is valid"));
 
 /// What one file declares.
 #[derive(Debug, Default, PartialEq)]
@@ -36,10 +35,12 @@ impl Startable {
 }
 
 impl Declarations {
-    pub fn read(text: &str) -> Self {
-        let tokens = TOKEN.find_iter(text).map(|token| token.as_str());
-        let mut tokens = tokens.filter(|token| !token.starts_with(['/', '"', '\''])).peekable();
+    /// Since Java 25, methods outside any class belong to one that is named after the file, `stem`.
+    pub fn read(text: &str, stem: &str) -> Self {
+        let code = Dialect::Java.only_code(text);
+        let mut tokens = TOKEN.find_iter(&code).map(|token| token.as_str()).peekable();
         let mut found = Self::default();
+        let mut is_classless = false;
         let mut package = String::new();
         // For each open brace, the type that it belongs to, if any.
         let mut open: Vec<Option<&str>> = Vec::new();
@@ -60,7 +61,9 @@ impl Declarations {
                 ("}", _) => _ = open.pop(),
                 ("(", [.., "void", "main"]) => {
                     let nesting: Option<Vec<_>> = open.iter().copied().collect();
-                    let names = nesting.filter(|names| !names.is_empty());
+                    let names =
+                        nesting.map(|names| if open.is_empty() { vec![stem] } else { names });
+                    is_classless |= open.is_empty();
                     tokens.next_if_eq(&"final");
                     let takes_strings = tokens.peek().is_some_and(|first| {
                         first.trim_start_matches("java.lang.").split('.').next() == Some("String")
@@ -79,6 +82,11 @@ impl Declarations {
                 header.push(token);
             }
         }
+        if is_classless {
+            // Its classes are all nested in the unnamed one.
+            found.public = None;
+            found.startable.retain(|class| class.name == stem);
+        }
         found
     }
 }
@@ -95,10 +103,17 @@ mod tests {
                 static class Inner { public static void main(String[] a) {} } }
             @SuppressWarnings("x") public final class Knight<T> implements Runnable {
                 public static void main(String... a) throws Exception { } }"#,
+            "unnamed",
         );
         assert_eq!(found.public.as_deref(), Some("Knight"));
         let names: Vec<_> = found.startable.iter().map(|class| &class.name).collect();
         assert_eq!(names, ["hw.one.Helper$Inner", "hw.one.Knight"]);
+    }
+
+    #[test]
+    fn a_main_outside_any_class_starts_the_file() {
+        let found = Declarations::read("public record P(int x) {} void main() {}", "unnamed");
+        assert_eq!((found.public, &*found.startable[0].name), (None, "unnamed"));
     }
 
     #[test]
@@ -110,7 +125,7 @@ mod tests {
             ("public class Solver { void main(String[] a) {} }", ""),
             ("class Test { public static void main(String[] a) {} }", "public"),
         ] {
-            let found = Declarations::read(&format!("{decoy} {access} {real}"));
+            let found = Declarations::read(&format!("{decoy} {access} {real}"), "unnamed");
             assert_eq!(
                 found.startable.into_iter().min_by_key(Startable::rank).unwrap().name,
                 "Real"

@@ -1,5 +1,7 @@
 //! Filling in the blanks of a language's commands. No shell is involved, so names stay names.
 
+use std::path::Path;
+
 use super::Toolchain;
 
 /// What a compiled language's build must leave behind.
@@ -17,6 +19,14 @@ impl Blanks {
     pub fn word(mut self, name: &str, value: impl ToString) -> Self {
         self.words.push((format!("{{{name}}}"), value.to_string()));
         self
+    }
+
+    /// A blank for a path, which is left unfilled if there is none.
+    pub fn path(self, name: &str, path: Option<&Path>) -> Self {
+        match path {
+            Some(path) => self.word(name, path.display()),
+            None => self,
+        }
     }
 
     /// A blank that is a word of its own, and becomes any number of words.
@@ -38,7 +48,7 @@ impl Blanks {
     }
 
     /// In one pass, so that a blank inside a file's name is left as it is.
-    fn fill_word(&self, mut rest: &str) -> String {
+    pub fn fill_word(&self, mut rest: &str) -> String {
         let mut word = String::new();
         while let Some(c) = rest.chars().next() {
             let (from, to) = match self.words.iter().find(|(blank, _)| rest.starts_with(blank)) {

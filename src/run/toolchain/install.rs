@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::Language;
+use super::libraries::python_libraries;
+use super::stamp::{self, Depth};
 use crate::base::{Digest, Error, Result};
 
 /// The parts of an install prefix that hold software rather than anybody's data.
@@ -30,6 +32,10 @@ pub(crate) struct Toolchain {
     tools: BTreeMap<String, PathBuf>,
     /// What it needs besides the system's folders.
     pub readable: Vec<PathBuf>,
+    /// Folders of modules that the user has installed. They are among the readable ones.
+    pub libraries: Vec<PathBuf>,
+    /// What can change the result of a build or a run.
+    watched: Vec<(PathBuf, Depth)>,
 }
 
 impl Toolchain {
@@ -39,17 +45,44 @@ impl Toolchain {
         let commands =
             [&language.compile, &language.run].into_iter().filter_map(|words| words.first());
         for name in commands.chain(&language.needs).filter(|name| !name.starts_with(['{', '.'])) {
-            let mut tool = search_path(name).ok_or_else(|| missing(language, name))?;
-            if is_stand_in(name, &tool) && !language.needs.contains(name) {
+            if toolchain.tools.contains_key(name) {
+                continue;
+            }
+            let (named, mut tool) = search_path(name).ok_or_else(|| missing(language, name))?;
+            if is_stand_in(name, &tool) {
                 let home = home.get_or_insert_with(|| ask_for_home(language));
                 let real = home.as_ref().map(|home| home.join("bin").join(name));
                 tool = real.and_then(|real| resolve(&real)).unwrap_or(tool);
             }
             toolchain.readable.extend(install_folders(&tool));
+            toolchain.libraries.extend(python_libraries(&named, &tool));
             toolchain.tools.insert(name.clone(), tool);
         }
-        toolchain.readable.extend(language.reads.iter().flat_map(|pattern| matching(pattern)));
+        toolchain.readable.extend(toolchain.libraries.iter().cloned());
+        toolchain.readable.extend(paths_read_by(language));
+        toolchain.watched = toolchain.paths_to_watch(language);
         Ok(toolchain)
+    }
+
+    fn paths_to_watch(&self, language: &Language) -> Vec<(PathBuf, Depth)> {
+        let prefixes = self.tools.values().filter_map(|tool| prefix_of(tool));
+        let installs = prefixes.clone().map(|prefix| prefix.join("conda-meta"));
+        let tools = self.tools.values().chain(&self.libraries).cloned().chain(installs);
+        let mut watched: Vec<_> = tools.map(|path| (path, Depth::Itself)).collect();
+        watched.extend(stamp::package_lists());
+        watched.extend(paths_read_by(language).map(|path| (path, Depth::Everything)));
+        for pattern in &language.watches {
+            let (pattern, depth) = match pattern.strip_suffix("/**") {
+                Some(folder) => (folder, Depth::Everything),
+                None => (pattern.as_str(), Depth::Itself),
+            };
+            // Joining leaves an absolute pattern as it is.
+            let places = prefixes.clone().take(1).map(|prefix| prefix.join(pattern));
+            watched.extend(places.flat_map(|place| matching(&place)).map(|path| (path, depth)));
+        }
+        let words = [&language.flags, &language.environment, &language.compile, &language.run];
+        watched.extend(words.into_iter().flat_map(|words| stamp::paths_in(words)));
+        watched
     }
 
     /// The path for a command's first word.
@@ -65,14 +98,9 @@ impl Toolchain {
         folders.join(":")
     }
 
-    /// Changes whenever one of the programs is replaced.
+    /// Changes whenever one of the programs is replaced, or anything that they may read.
     pub fn stamp(&self) -> Digest {
-        let stamps = self.tools.values().map(|tool| {
-            let file =
-                tool.metadata().ok().map(|file| (file.len(), file.ctime(), file.ctime_nsec()));
-            format!("{tool:?} {file:?}")
-        });
-        Digest::keyed("toolchain").with_each(stamps).finish()
+        stamp::stamp(self.watched.iter().map(|(path, depth)| (path.as_path(), *depth)))
     }
 
     /// The first line that the compiler, or else the interpreter, gives as its version.
@@ -81,7 +109,8 @@ impl Toolchain {
         let usual = [main.clone(), "--version".into()];
         let words = if language.version.is_empty() { &usual } else { language.version.as_slice() };
         let text = ask(Path::new(&self.tool(&words[0])), &words[1..])?;
-        text.lines().next().map(str::to_owned)
+        // A JVM first names any options that it took from the environment.
+        text.lines().find(|line| !line.starts_with("Picked up ")).map(str::to_owned)
     }
 }
 
@@ -91,19 +120,30 @@ fn missing(language: &Language, tool: &str) -> Error {
         .fix(format!("install it{how}, or put it on PATH"))
 }
 
-fn search_path(name: &str) -> Option<PathBuf> {
+/// Whether a confined program can start this command by its name.
+pub(crate) fn is_on_system_path(name: &str) -> bool {
+    SYSTEM_PATH.iter().any(|folder| resolve(&Path::new(folder).join(name)).is_some())
+}
+
+/// A command's path as `PATH` gives it, and where that leads.
+fn search_path(name: &str) -> Option<(PathBuf, PathBuf)> {
     let folders = std::env::var_os("PATH").unwrap_or_else(|| SYSTEM_PATH.join(":").into());
     // A relative entry could find a program in a student's folder.
     let places = std::env::split_paths(&folders).filter(|folder| folder.is_absolute());
-    places.filter_map(|folder| resolve(&folder.join(name))).find(|tool| !tool.ends_with("ccache"))
+    let found = places.filter_map(|folder| Some((folder.join(name), resolve(&folder.join(name))?)));
+    found.into_iter().find(|(_, tool)| !tool.ends_with("ccache"))
 }
 
-/// Follows links to the program's real folder, keeping the name where it decides the behaviour.
+/// Follows links to the program's real folder. It keeps the first name on the way that the program
+/// has there too, since the name can decide its behaviour, as with `clang++`.
 fn resolve(path: &Path) -> Option<PathBuf> {
     let real = path.canonicalize().ok()?;
     real.metadata().ok().filter(|file| file.is_file() && file.mode() & 0o111 != 0)?;
-    let named = real.with_file_name(path.file_name()?);
-    Some(if named.canonicalize().is_ok_and(|same| same == real) { named } else { real })
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let named = std::iter::successors(Some(path.to_owned()), follow)
+        .filter_map(|link| Some(real.with_file_name(link.file_name()?)))
+        .find(|named| named.canonicalize().is_ok_and(|same| same == real));
+    Some(named.unwrap_or(real))
 }
 
 /// Whether `tool` may be a version manager's shim or proxy, or belong to a virtual environment.
@@ -120,7 +160,7 @@ fn is_stand_in(name: &str, tool: &Path) -> bool {
 
 fn ask_for_home(language: &Language) -> Option<PathBuf> {
     let (name, arguments) = language.home.split_first()?;
-    let text = ask(&search_path(name)?, arguments)?;
+    let text = ask(&search_path(name)?.1, arguments)?;
     let labelled = text.lines().find_map(|line| Some(line.split_once(".home = ")?.1));
     labelled.or_else(|| text.lines().next()).map(PathBuf::from)
 }
@@ -150,15 +190,23 @@ fn install_folders(tool: &Path) -> Vec<PathBuf> {
     if is_shared { SOFTWARE.map(|part| prefix.join(part)).into() } else { vec![prefix.to_owned()] }
 }
 
-/// The paths that a `reads` entry names. It may end in `*`.
-fn matching(pattern: &str) -> Vec<PathBuf> {
-    let Some((folder, start)) = pattern.strip_suffix('*').and_then(|stem| stem.rsplit_once('/'))
-    else {
-        return vec![pattern.into()];
-    };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries
-        .filter(|entry| entry.file_name().to_string_lossy().starts_with(start))
-        .map(|entry| entry.path())
-        .collect()
+/// The paths that a language's `reads` names.
+pub(crate) fn paths_read_by(language: &Language) -> impl Iterator<Item = PathBuf> {
+    language.reads.iter().flat_map(|pattern| matching(Path::new(pattern)))
+}
+
+/// The paths that a pattern names. Any of its parts may end in `*`.
+fn matching(pattern: &Path) -> Vec<PathBuf> {
+    pattern.iter().fold(vec![PathBuf::new()], |folders, part| {
+        let Some(start) = part.as_encoded_bytes().strip_suffix(b"*") else {
+            return folders.into_iter().map(|folder| folder.join(part)).collect();
+        };
+        let entries = folders.iter().flat_map(fs::read_dir).flatten().flatten();
+        let mut found: Vec<_> = entries
+            .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(start))
+            .map(|entry| entry.path())
+            .collect();
+        found.sort();
+        found
+    })
 }

@@ -1,29 +1,38 @@
-//! The table of languages: the built-in one, with a workspace's changes laid over it.
+//! How to build and run the programs of one language. `docs/languages.md` describes each key.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
+use regex::Regex;
 use serde::Deserialize;
-use toml::{Table, Value};
 
-use crate::base::{ByteSize, Error, Limits, Result, Source, SourceFile, files};
-
-const BUILT_IN: &str = include_str!("languages.toml");
-const FILE_NAME: &str = "languages.toml";
-const VERSION: i64 = 1;
+use crate::base::{ByteSize, Limits, Source, SourceFile};
 
 /// A way to build a source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum BuildMode {
+    #[default]
     Plain,
     /// With array bounds checked.
     Checked,
     /// Under the language's sanitizers.
     Sanitized,
     Unoptimised,
+    /// As fast as possible, for searches that build many variants and expect some to fail.
+    Draft,
+    /// With every allocation recorded, for `Engine::leaks`.
+    LeakChecked,
+    /// Always fails, with the compiler's warnings as the log.
+    Warnings,
 }
 
-/// How to build and run the programs of one language. `docs/languages.md` describes each key.
+impl BuildMode {
+    /// Whether a failure is taken at its word, with no second try and no test of the compiler.
+    pub fn expects_failures(self) -> bool {
+        matches!(self, Self::Draft | Self::Warnings)
+    }
+}
+
+/// One table of `languages.toml`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Language {
@@ -31,25 +40,38 @@ pub(crate) struct Language {
     pub id: String,
     pub name: String,
     pub extensions: Vec<String>,
+    pub also_compiles: Vec<String>,
+    /// Few machines have it, so its absence is not worth a warning.
+    pub optional: bool,
     pub install: Option<String>,
     pub home: Vec<String>,
     pub version: Vec<String>,
     pub needs: Vec<String>,
+    pub aliases: Vec<String>,
     pub reads: Vec<String>,
+    pub watches: Vec<String>,
     pub layout: Layout,
     pub entry_marker: Option<String>,
+    pub prepare: Vec<String>,
     pub compile: Vec<String>,
     pub precompile: Vec<String>,
+    pub batch: Option<Batch>,
     pub run: Vec<String>,
     pub flags: Vec<String>,
-    pub retry_flags: Vec<String>,
+    pub folder_flags: Vec<String>,
+    pub run_flag_prefixes: Vec<String>,
+    retry_flags: Retries,
     pub environment: Vec<String>,
     time_factor: Option<f64>,
     pub memory_allowance: ByteSize,
     pub probe: Option<String>,
+    quirks: Vec<Quirk>,
     checked: Option<ModeSettings>,
     sanitized: Option<ModeSettings>,
     unoptimised: Option<ModeSettings>,
+    draft: Option<ModeSettings>,
+    leak_checked: Option<ModeSettings>,
+    warnings: Option<ModeSettings>,
 }
 
 /// How a language wants its files named.
@@ -70,6 +92,42 @@ pub(crate) struct ModeSettings {
     pub environment: Vec<String>,
 }
 
+/// A program that compiles many sources in one start of a slow compiler.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Batch {
+    pub command: Vec<String>,
+    pub file: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged, expecting = "expected a list of flags, or a list of such lists")]
+enum Retries {
+    One(Vec<String>),
+    Several(Vec<Vec<String>>),
+}
+
+impl Default for Retries {
+    fn default() -> Self {
+        Self::Several(Vec::new())
+    }
+}
+
+/// How some versions of a compiler differ from the rest.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Quirk {
+    /// A regular expression for the line that gives the version.
+    version: String,
+    /// What `doctor` says.
+    pub note: Option<String>,
+    /// They come before all others.
+    pub flags: Vec<String>,
+    /// Words of any command or list of flags, each with the words to use instead.
+    replace: BTreeMap<String, Vec<String>>,
+}
+
 impl Language {
     /// `None` for the plain build mode, and for one that the language does not have.
     pub fn mode_settings(&self, mode: BuildMode) -> Option<&ModeSettings> {
@@ -78,7 +136,79 @@ impl Language {
             BuildMode::Checked => self.checked.as_ref(),
             BuildMode::Sanitized => self.sanitized.as_ref(),
             BuildMode::Unoptimised => self.unoptimised.as_ref(),
+            BuildMode::Draft => self.draft.as_ref(),
+            BuildMode::LeakChecked => self.leak_checked.as_ref(),
+            BuildMode::Warnings => self.warnings.as_ref(),
         }
+    }
+
+    fn modes_mut(&mut self) -> impl Iterator<Item = (BuildMode, &mut ModeSettings)> {
+        let modes = [
+            (BuildMode::Checked, &mut self.checked),
+            (BuildMode::Sanitized, &mut self.sanitized),
+            (BuildMode::Unoptimised, &mut self.unoptimised),
+            (BuildMode::Draft, &mut self.draft),
+            (BuildMode::LeakChecked, &mut self.leak_checked),
+            (BuildMode::Warnings, &mut self.warnings),
+        ];
+        modes.into_iter().filter_map(|(mode, settings)| Some((mode, settings.as_mut()?)))
+    }
+
+    /// As the fake sandbox plays it: no real commands, and each mode shown by a variable.
+    #[cfg(test)]
+    pub fn for_fake(&self, variable: fn(BuildMode) -> String) -> Self {
+        let mut faked = Self {
+            compile: vec!["compile".into()],
+            run: vec!["{program}".into()],
+            prepare: Vec::new(),
+            precompile: Vec::new(),
+            batch: None,
+            probe: None,
+            quirks: Vec::new(),
+            retry_flags: Retries::default(),
+            ..self.clone()
+        };
+        for (mode, settings) in faked.modes_mut() {
+            *settings = ModeSettings { flags: Vec::new(), environment: vec![variable(mode)] };
+        }
+        faked
+    }
+
+    pub fn mode_flags(&self, mode: BuildMode) -> &[String] {
+        self.mode_settings(mode).map_or(&[], |settings| &settings.flags)
+    }
+
+    /// The further flags to try, in turn, after a compile error.
+    pub fn retries(&self) -> &[Vec<String>] {
+        match &self.retry_flags {
+            Retries::One(flags) => std::slice::from_ref(flags),
+            Retries::Several(lists) => lists,
+        }
+    }
+
+    /// This language as the compiler of this version needs it, with only the quirks that it has.
+    pub fn adapted_to(&self, version: &str) -> Self {
+        let mut adapted = self.clone();
+        let has = |quirk: &&Quirk| Regex::new(&quirk.version).is_ok_and(|it| it.is_match(version));
+        let quirks: Vec<_> = self.quirks.iter().filter(has).cloned().collect();
+        let replace = |words: &mut Vec<String>| {
+            let replaced = |word: &String| {
+                let new = quirks.iter().find_map(|quirk| quirk.replace.get(word));
+                new.cloned().unwrap_or_else(|| vec![word.clone()])
+            };
+            *words = words.iter().flat_map(replaced).collect();
+        };
+        let mut retries = self.retries().to_vec();
+        let commands = [&mut adapted.flags, &mut adapted.compile, &mut adapted.run];
+        commands.into_iter().chain(&mut retries).for_each(replace);
+        adapted.modes_mut().for_each(|(_, settings)| replace(&mut settings.flags));
+        adapted.retry_flags = Retries::Several(retries);
+        adapted.quirks = quirks;
+        adapted
+    }
+
+    pub fn quirks(&self) -> &[Quirk] {
+        &self.quirks
     }
 
     pub fn time_factor(&self) -> f64 {
@@ -95,6 +225,11 @@ impl Language {
         self.extensions.iter().any(|extension| extension.eq_ignore_ascii_case(file.extension()))
     }
 
+    /// Whether its compiler makes one executable, rather than files for a runtime.
+    pub fn is_native(&self) -> bool {
+        self.run.iter().any(|word| word.contains("{program}"))
+    }
+
     /// The smallest program, by which a toolchain is tested.
     pub fn probe_source(&self) -> Option<Source> {
         let file =
@@ -102,7 +237,7 @@ impl Language {
         Some(Source { language: Some(self.id.clone()), ..Source::new("probe", vec![file]) })
     }
 
-    fn flaw(&self) -> Option<&'static str> {
+    pub(super) fn flaw(&self) -> Option<&'static str> {
         if self.extensions.is_empty() || self.extensions.iter().any(|name| name.contains('.')) {
             Some("needs `extensions` without their dots, such as [\"go\"]")
         } else if self.run.is_empty() {
@@ -113,95 +248,9 @@ impl Language {
             None
         }
     }
-}
 
-/// Every language that a workspace knows.
-pub(crate) struct Languages(Vec<Language>);
-
-impl Languages {
-    pub fn load(workspace: Option<&Path>) -> Result<Self> {
-        let mut table: Table = BUILT_IN.parse().map_err(Error::harness)?;
-        let path = workspace.map(|root| root.join(FILE_NAME)).filter(|path| path.exists());
-        if let Some(path) = &path {
-            lay_over(&mut table, read_changes(path)?);
-        }
-        table.remove("version");
-        let mut languages = Vec::new();
-        for (id, settings) in table {
-            let mistake = |cause: &str| {
-                Error::problem(format!("[{id}] {cause}")).in_file(path.clone().unwrap_or_default())
-            };
-            let mut language: Language =
-                settings.try_into().map_err(|error: toml::de::Error| mistake(error.message()))?;
-            if let Some(flaw) = language.flaw() {
-                return Err(mistake(flaw).fix("see docs/languages.md for an example"));
-            }
-            if language.name.is_empty() {
-                language.name.clone_from(&id);
-            }
-            languages.push(Language { id, ..language });
-        }
-        Ok(Self(languages))
-    }
-
-    pub fn all(&self) -> &[Language] {
-        &self.0
-    }
-
-    /// The language that a source names, else the one with most of its files, else its `#!` line's.
-    pub fn of(&self, source: &Source) -> Option<&Language> {
-        if let Some(id) = &source.language {
-            return self.0.iter().find(|language| language.id == *id);
-        }
-        let share =
-            |language: &Language| source.files.iter().filter(|file| language.owns(file)).count();
-        let by_extension = self
-            .0
-            .iter()
-            .filter(|language| share(language) > 0)
-            .max_by_key(|language| share(language));
-        by_extension.or_else(|| {
-            let [script] = source.files.as_slice() else { return None };
-            let line = script.bytes.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
-            let interpreter = str::from_utf8(line).ok()?.trim_end().rsplit(['/', ' ']).next()?;
-            self.0
-                .iter()
-                .find(|language| language.run.first().is_some_and(|tool| tool == interpreter))
-        })
-    }
-}
-
-fn read_changes(path: &Path) -> Result<Table> {
-    /// Read only so that a mistake is reported with its line.
-    type Typed = BTreeMap<String, Language>;
-    let text = files::read_text(path)?;
-    let located = |error: toml::de::Error| {
-        let report = Error::problem(error.message()).in_file(path);
-        report.at(text.as_bytes(), error.span().map_or(0, |span| span.start))
-    };
-    let mut document = toml::de::DeTable::parse(&text).map_err(located)?;
-    let changes: Table = text.parse().map_err(located)?;
-    match changes.get("version").and_then(Value::as_integer) {
-        Some(VERSION) => {}
-        Some(newer) if newer > VERSION => {
-            let cause = format!("it has version {newer}, and this kibitzer reads up to {VERSION}");
-            return Err(Error::problem(cause).in_file(path).fix("install a newer kibitzer"));
-        }
-        _ => {
-            let fix = format!("start it with the line `version = {VERSION}`");
-            return Err(Error::problem("it has no valid version").in_file(path).fix(fix));
-        }
-    }
-    document.get_mut().remove("version");
-    Typed::deserialize(toml::de::Deserializer::from(document)).map_err(located)?;
-    Ok(changes)
-}
-
-fn lay_over(base: &mut Table, changes: Table) {
-    for (key, change) in changes {
-        match (base.get_mut(&key), change) {
-            (Some(Value::Table(inner)), Value::Table(change)) => lay_over(inner, change),
-            (_, change) => _ = base.insert(key, change),
-        }
+    /// Apart from [`flaw`](Self::flaw), since it is too slow for tables that nobody has changed.
+    pub(super) fn has_valid_quirks(&self) -> bool {
+        self.quirks.iter().all(|quirk| Regex::new(&quirk.version).is_ok())
     }
 }

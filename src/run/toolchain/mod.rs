@@ -5,11 +5,15 @@ mod classes;
 mod command;
 mod install;
 mod language;
+mod libraries;
 mod prelude;
 mod stage;
+pub(crate) mod stamp;
+mod table;
 
 pub(crate) use command::{Blanks, PROGRAM};
-pub(crate) use install::{Toolchain, system_folders};
-pub(crate) use language::{BuildMode, Language, Languages};
+pub(crate) use install::{Toolchain, is_on_system_path, paths_read_by, system_folders};
+pub(crate) use language::{BuildMode, Language};
 pub(crate) use prelude::Prelude;
 pub(crate) use stage::{Renames, Staged};
+pub(crate) use table::Languages;

@@ -1,10 +1,12 @@
 //! Laying a source's files out for its compiler.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::classes::{Declarations, Startable};
+use super::classes::Declarations;
 use super::language::{Language, Layout};
 use crate::base::{Source, SourceFile};
+use crate::code::lexical::Dialect;
 
 /// The stem of a program's only source file, whatever its own name. Equal programs then share a
 /// build, and no name can be taken for an option.
@@ -33,26 +35,35 @@ impl Renames {
 }
 
 impl Staged {
-    /// The runtime behind `{bounds_report}`.
-    pub fn bounds_report() -> SourceFile {
-        SourceFile::new("kibitzer_bounds.c", include_str!("bounds_report.c"))
-    }
-
-    /// The header behind `{bounds_guard}`.
-    pub fn bounds_guard() -> SourceFile {
-        SourceFile::new("kibitzer_bounds.h", include_str!("bounds_guard.h"))
-    }
-
     pub fn new(source: &Source, language: &Language) -> Self {
-        let is_code = |file: &SourceFile| language.owns(file) || source.files.len() == 1;
+        let is_code = |file: &SourceFile| {
+            language.owns(file)
+                || source.files.len() == 1
+                || Some(&file.path) == source.entry.as_ref()
+                || language.also_compiles.iter().any(|extension| extension == file.extension())
+        };
         let (code, others): (Vec<_>, Vec<_>) = source.files.iter().cloned().partition(is_code);
-        let mut staged =
-            Self { files: others, sources: Vec::new(), entry: None, renames: Renames::default() };
+        let mut staged = Self { entry: None, ..Self::unchanged(others) };
         match language.layout {
-            Layout::Files => staged.add_files(&code, source.entry.as_deref(), language),
+            Layout::Files => staged.add_files(&code, source, language),
             Layout::Classes => staged.add_classes(&code, source.entry.as_deref()),
         }
         staged
+    }
+
+    /// For a build that finds its own way among the files.
+    pub fn unchanged(files: Vec<SourceFile>) -> Self {
+        Self { files, sources: Vec::new(), entry: Some(String::new()), renames: Renames::default() }
+    }
+
+    /// The folders in which an include may be sought: each that holds a file which is not compiled,
+    /// and those above it.
+    pub fn header_folders(&self) -> BTreeSet<String> {
+        let headers = self.files.iter().filter(|file| !self.sources.contains(&file.path));
+        let folders = headers.flat_map(|file| Path::new(&file.path).ancestors().skip(1));
+        folders
+            .map(|folder| format!("./{}", folder.display()).trim_end_matches('/').into())
+            .collect()
     }
 
     fn add(&mut self, file: &SourceFile, name: String, is_compiled: bool) -> String {
@@ -69,18 +80,20 @@ impl Staged {
         argument
     }
 
-    fn add_files(&mut self, code: &[SourceFile], entry: Option<&str>, language: &Language) {
+    fn add_files(&mut self, code: &[SourceFile], source: &Source, language: &Language) {
         let extension = language.extensions.first().map_or("", String::as_str);
-        let start = starting_file(code, entry, language).map(|file| &file.path);
+        let start = starting_file(code, source.entry.as_deref(), language).map(|file| &file.path);
+        let included =
+            if source.files.len() > 1 { included_names(source) } else { BTreeSet::new() };
+        let known = || language.extensions.iter().chain(&language.also_compiles);
         for file in code {
-            let included = format!("#include \"{}\"", file.file_name());
-            let is_included =
-                code.iter().any(|other| other != file && other.text().contains(&included));
+            let is_included = code.len() > 1 && included.contains(file.file_name());
             let name = if code.len() == 1 {
-                format!("{SOLE_STEM}.{extension}")
-            } else if is_included
-                || language.extensions.iter().any(|known| known == file.extension())
-            {
+                // It stays in its folder, from which its includes are spelled.
+                let folder = file.path.strip_suffix(file.file_name()).unwrap_or_default();
+                let own = known().find(|known| *known == file.extension() && language.optional);
+                format!("{folder}{SOLE_STEM}.{}", own.map_or(extension, String::as_str))
+            } else if is_included || known().any(|known| known == file.extension()) {
                 file.path.clone()
             } else {
                 format!("{}.{extension}", file.path)
@@ -92,21 +105,39 @@ impl Staged {
         }
     }
 
+    /// `entry` is a class, or the path of the file that has it.
     fn add_classes(&mut self, code: &[SourceFile], entry: Option<&str>) {
+        let entry_file = entry.filter(|&entry| code.iter().any(|file| file.path == entry));
         let mut startable = Vec::new();
         for (index, file) in code.iter().enumerate() {
-            let declarations = Declarations::read(&file.text());
-            let stem = declarations.public.unwrap_or_else(|| format!("{SOLE_STEM}{index}"));
-            let mut name = format!("{stem}.java");
+            let unnamed = format!("{SOLE_STEM}{index}");
+            let declarations = Declarations::read(&file.text(), &unnamed);
+            let mut name = format!("{}.java", declarations.public.unwrap_or(unnamed));
             if self.files.iter().any(|other| other.path == name) {
                 name = format!("{index}/{name}");
             }
             self.add(file, name, true);
-            startable.extend(declarations.startable);
+            let is_elsewhere = entry_file != Some(&file.path);
+            startable.extend(declarations.startable.into_iter().map(|class| (is_elsewhere, class)));
         }
-        let likeliest = startable.into_iter().min_by_key(Startable::rank);
-        self.entry = entry.map(str::to_owned).or(likeliest.map(|class| class.name));
+        let likeliest = startable.into_iter().min_by_key(|(away, class)| (*away, class.rank()));
+        let named = entry.filter(|_| entry_file.is_none());
+        self.entry = named.map(str::to_owned).or(likeliest.map(|(_, class)| class.name));
     }
+}
+
+/// The names, without folders, of the files that any other file includes.
+fn included_names(source: &Source) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for file in &source.files {
+        for line in Dialect::C.without_comments(&file.text()).lines() {
+            let directive = line.trim_start().strip_prefix('#').map(str::trim_start);
+            let path = directive.and_then(|it| it.strip_prefix("include")?.split('"').nth(1));
+            let name = path.and_then(|path| path.rsplit(['/', '\\']).next());
+            names.extend(name.filter(|&name| name != file.file_name()).map(str::to_owned));
+        }
+    }
+    names
 }
 
 fn starting_file<'a>(

@@ -16,6 +16,8 @@ pub(super) struct Process {
     pub pid: Pid,
     parent: i32,
     group: i32,
+    /// Whether a signal has suspended it.
+    pub is_suspended: bool,
     pub threads: usize,
     pub resident: ByteSize,
     /// The CPU time of the children that it has waited for.
@@ -39,6 +41,7 @@ impl Process {
             pid,
             parent: field(4)? as i32,
             group: field(5)? as i32,
+            is_suspended: fields.first() == Some(&"T"),
             threads,
             resident: ByteSize(pages * page_size() as u64),
             inherited_cpu: Duration::from_millis(
@@ -51,11 +54,11 @@ impl Process {
     pub fn proportional(&self) -> ByteSize {
         size_in(&format!("/proc/{}/smaps_rollup", self.pid), "\nPss:").unwrap_or(self.resident)
     }
+}
 
-    /// The longest that one of its threads has waited for a CPU.
-    pub fn waited(&self) -> Duration {
-        Duration::from_nanos(second_numbers(self.pid, "schedstat").max().unwrap_or(0))
-    }
+/// The longest that one of a process's threads has waited for a CPU.
+pub(super) fn waited(pid: Pid) -> Duration {
+    Duration::from_nanos(second_numbers(pid, "schedstat").max().unwrap_or(0))
 }
 
 /// The most that a process has had resident since its last `exec`.

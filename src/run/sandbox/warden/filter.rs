@@ -39,29 +39,31 @@ type Clause = (Vec<Test>, Action);
 pub(super) fn install(pass: Pass, signals_confined: bool) -> Reply<Option<OwnedFd>> {
     use Action::{Allow, Ask, Fail};
     let confining = |gated| assemble(&rules(pass, &gated), Fail(libc::ENOSYS));
+    let gated = confining(Gated { usage: Ask, signal: Ask, sharing: Ask, nameless: Ask });
     let ungated = |_: io::Error| {
         let signal = if signals_confined { Allow } else { Fail(libc::EPERM) };
+        let (sharing, nameless) = (Fail(libc::EPERM), Fail(libc::EOPNOTSUPP));
         sys::install_filter(
-            &confining(Gated { usage: Allow, signal, sharing: Fail(libc::EPERM) }),
+            &confining(Gated { usage: Allow, signal, sharing, nameless })?,
             FULL_SPEED,
         )
     };
-    listen(&confining(Gated { usage: Ask, signal: Ask, sharing: Ask }))
-        .or_else(ungated)
-        .step("install a seccomp filter")
+    gated.and_then(|program| listen(&program)).or_else(ungated).step("install a seccomp filter")
 }
 
 /// For unconfined runs: forbids nothing, and only lets the gate measure, where the host allows.
-pub(super) fn observe() -> Option<OwnedFd> {
+pub(super) fn observe(pass: Pass) -> Option<OwnedFd> {
     let asked = || (Vec::new(), Action::Ask);
     let huge = vec![
         (vec![Test::bits(3, libc::MAP_SHARED, libc::MAP_SHARED)], Action::Allow),
         small_mapping(),
         asked(),
     ];
-    let rules = [(libc::SYS_mmap, huge), (libc::SYS_exit_group, vec![asked()])];
+    let mut rules = vec![(libc::SYS_mmap, huge), (libc::SYS_kill, vec![by_warden(pass), asked()])];
+    let watched = [libc::SYS_exit_group, libc::SYS_tkill, libc::SYS_tgkill, libc::SYS_timer_create];
+    rules.extend(watched.map(|call| (call, vec![asked()])));
     rustix::thread::set_no_new_privs(true).ok()?;
-    listen(&assemble(&rules, Action::Allow)).ok()?
+    listen(&assemble(&rules, Action::Allow).ok()?).ok()?
 }
 
 /// Without this, older kernels slow every filtered program with Spectre mitigations.
@@ -78,23 +80,27 @@ fn small_mapping() -> Clause {
     (vec![Test::is(1, 0).upper_half(), Test::bits(1, -1 << 30, 0)], Action::Allow)
 }
 
+fn by_warden(pass: Pass) -> Clause {
+    let (low, high) = (Test::is(Pass::ARGUMENT, pass.0 as u32), (pass.0 >> 32) as u32);
+    (vec![low, Test::is(Pass::ARGUMENT, high).upper_half()], Action::Allow)
+}
+
 /// What becomes of the calls that the gate would decide.
 struct Gated {
-    /// New processes and threads, huge allocations, and exits.
+    /// New processes and threads, huge allocations, timers and exits.
     usage: Action,
     signal: Action,
     /// Anonymous shared memory, which can be kept without being resident.
     sharing: Action,
+    /// Opening a file without a name, which would escape the scratch folder's count.
+    nameless: Action,
 }
 
 fn rules(pass: Pass, gated: &Gated) -> Vec<(c_long, Vec<Clause>)> {
     use Action::{Allow, Fail};
     use libc::*;
     let otherwise = |action| (Vec::new(), action);
-    let warden = || {
-        let (low, high) = (Test::is(Pass::ARGUMENT, pass.0 as u32), (pass.0 >> 32) as u32);
-        (vec![low, Test::is(Pass::ARGUMENT, high).upper_half()], Allow)
-    };
+    let warden = || by_warden(pass);
     let one_of = |argument, values: &[u32], errno| -> Vec<Clause> {
         let allowed = values.iter().map(|&value| (vec![Test::is(argument, value)], Allow));
         allowed.chain([otherwise(Fail(errno))]).collect()
@@ -108,9 +114,15 @@ fn rules(pass: Pass, gated: &Gated) -> Vec<(c_long, Vec<Clause>)> {
         | CLONE_NEWCGROUP;
     let shared = MAP_SHARED | MAP_ANONYMOUS;
     let descriptor_flags = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL];
+    // SQLite insists on locking its file. As with `flock`, it is told that it has.
+    let locks = [F_SETLK, F_SETLKW].map(|command| (vec![Test::is(1, command as u32)], Fail(0)));
     let terminal_queries = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
-    let gate_requests =
-        [SECCOMP_IOCTL_NOTIF_RECV, SECCOMP_IOCTL_NOTIF_SEND, sys::SET_LISTENER_FLAGS as _];
+    let gate_requests = [
+        SECCOMP_IOCTL_NOTIF_RECV,
+        SECCOMP_IOCTL_NOTIF_SEND,
+        SECCOMP_IOCTL_NOTIF_ADDFD,
+        sys::SET_LISTENER_FLAGS as _,
+    ];
     let requests: Vec<_> =
         terminal_queries.iter().chain(&gate_requests).map(|&code| code as u32).collect();
     let harmless_settings = [PR_SET_NAME, PR_GET_NAME, PR_SET_NO_NEW_PRIVS, PR_GET_DUMPABLE];
@@ -133,6 +145,7 @@ fn rules(pass: Pass, gated: &Gated) -> Vec<(c_long, Vec<Clause>)> {
             ],
         ),
         (SYS_exit_group, vec![otherwise(gated.usage)]),
+        (SYS_timer_create, vec![otherwise(gated.usage)]),
         (SYS_kill, vec![warden(), otherwise(gated.signal)]),
         (SYS_tgkill, vec![otherwise(gated.signal)]),
         (SYS_tkill, vec![otherwise(gated.signal)]),
@@ -156,7 +169,11 @@ fn rules(pass: Pass, gated: &Gated) -> Vec<(c_long, Vec<Clause>)> {
             vec![(vec![Test::is(2, MADV_PAGEOUT as u32)], Fail(EINVAL)), otherwise(Allow)],
         ),
         (SYS_fallocate, vec![otherwise(Fail(EOPNOTSUPP))]),
-        (SYS_fcntl, one_of(1, &descriptor_flags.map(|command| command as u32), EINVAL)),
+        (
+            SYS_fcntl,
+            [locks.into(), one_of(1, &descriptor_flags.map(|command| command as u32), EINVAL)]
+                .concat(),
+        ),
         (SYS_ioctl, one_of(1, &requests, ENOTTY)),
         (
             SYS_prctl,
@@ -166,9 +183,8 @@ fn rules(pass: Pass, gated: &Gated) -> Vec<(c_long, Vec<Clause>)> {
     ];
     rules.extend(syscalls::FORKS.iter().map(|&call| (call, vec![otherwise(gated.usage)])));
     rules.extend(syscalls::OPENS.iter().map(|&(call, flags)| {
-        // A file without a name escapes the scratch folder's count. Truncating a file that is not
-        // opened for writing escapes Landlock before Linux 6.2.
-        let nameless = (vec![Test::bits(flags, O_TMPFILE, O_TMPFILE)], Fail(EOPNOTSUPP));
+        let nameless = (vec![Test::bits(flags, O_TMPFILE, O_TMPFILE)], gated.nameless);
+        // Truncating a file that is not opened for writing escapes Landlock before Linux 6.2.
         let truncating =
             |mode| (vec![Test::bits(flags, O_TRUNC | 3, O_TRUNC | mode)], Fail(EACCES));
         (call, vec![nameless, truncating(O_RDONLY), truncating(3), otherwise(Allow)])
@@ -198,31 +214,31 @@ impl Test {
 }
 
 /// Another architecture's calls count as unlisted, and so do x32's, whose numbers match nothing.
-fn assemble(rules: &[(c_long, Vec<Clause>)], unlisted: Action) -> Vec<sock_filter> {
+fn assemble(rules: &[(c_long, Vec<Clause>)], unlisted: Action) -> io::Result<Vec<sock_filter>> {
     let mut program =
-        vec![load(ARCHITECTURE), jump(syscalls::AUDIT_ARCH, 1, 0), finish(unlisted), load(NUMBER)];
+        vec![load(ARCHITECTURE), jump(syscalls::AUDIT_ARCH, 1, 0)?, finish(unlisted), load(NUMBER)];
     for (call, clauses) in rules {
-        let body: Vec<_> = clauses.iter().flat_map(assemble_clause).collect();
-        program.push(jump(*call as u32, 0, body.len()));
+        let body = clauses.iter().map(assemble_clause).collect::<io::Result<Vec<_>>>()?.concat();
+        program.push(jump(*call as u32, 0, body.len())?);
         program.extend(body);
     }
     let allowed = [syscalls::ALLOWED, syscalls::ALSO_ALLOWED].concat();
     for (index, &call) in allowed.iter().enumerate() {
-        program.push(jump(call as u32, allowed.len() - index, 0));
+        program.push(jump(call as u32, allowed.len() - index, 0)?);
     }
     program.extend([finish(unlisted), finish(Action::Allow)]);
-    program
+    Ok(program)
 }
 
-fn assemble_clause((tests, action): &Clause) -> Vec<sock_filter> {
+fn assemble_clause((tests, action): &Clause) -> io::Result<Vec<sock_filter>> {
     let mut code = Vec::new();
     for (index, test) in tests.iter().enumerate() {
         let to_next_clause = 3 * (tests.len() - index - 1) + 1;
         let mask = instruction(BPF_ALU | BPF_AND, test.mask);
-        code.extend([load(test.offset), mask, jump(test.value, 0, to_next_clause)]);
+        code.extend([load(test.offset), mask, jump(test.value, 0, to_next_clause)?]);
     }
     code.push(finish(*action));
-    code
+    Ok(code)
 }
 
 fn instruction(code: u32, k: u32) -> sock_filter {
@@ -233,9 +249,11 @@ fn load(offset: u32) -> sock_filter {
     instruction(BPF_LD | BPF_W | BPF_ABS, offset)
 }
 
-fn jump(value: u32, if_equal: usize, if_not: usize) -> sock_filter {
-    debug_assert!(if_equal.max(if_not) <= u8::MAX.into(), "a jump is too long for BPF");
-    sock_filter { jt: if_equal as u8, jf: if_not as u8, ..instruction(BPF_JMP | BPF_JEQ, value) }
+/// An offset has eight bits. One that wrapped would land on another call's rule, so it is refused.
+fn jump(value: u32, if_equal: usize, if_not: usize) -> io::Result<sock_filter> {
+    let offset = |to| u8::try_from(to).map_err(|_| io::Error::other("a jump is too long for BPF"));
+    let test = instruction(BPF_JMP | BPF_JEQ, value);
+    Ok(sock_filter { jt: offset(if_equal)?, jf: offset(if_not)?, ..test })
 }
 
 fn finish(action: Action) -> sock_filter {
@@ -245,4 +263,17 @@ fn finish(action: Action) -> sock_filter {
         Action::Ask => libc::SECCOMP_RET_USER_NOTIF,
     };
     instruction(BPF_RET, verdict)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_rule_too_long_to_jump_over_is_refused() {
+        let rule =
+            |clauses| [(libc::SYS_ioctl, vec![(vec![Test::is(1, 0)], Action::Allow); clauses])];
+        assert!(assemble(&rule(63), Action::Allow).is_ok());
+        assert!(assemble(&rule(64), Action::Allow).is_err());
+    }
 }

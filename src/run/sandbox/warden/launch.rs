@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
 use rustix::stdio;
 
-use super::{Post, Step};
+use super::{Step, Warden};
 use crate::run::sandbox::Request;
 use crate::run::sandbox::sys::{self, StringArray};
 use crate::run::sandbox::wire::Reply;
@@ -27,18 +27,18 @@ pub(super) struct Child {
 }
 
 pub(super) struct Launcher<'a> {
-    post: &'a Post,
+    warden: &'a Warden,
     stack: Vec<u128>,
     scratch_variables: [String; 2],
 }
 
 impl<'a> Launcher<'a> {
-    pub fn new(post: &'a Post) -> Self {
+    pub fn new(warden: &'a Warden) -> Self {
         Self {
-            post,
+            warden,
             stack: Vec::with_capacity(STACK_BYTES / size_of::<u128>()),
             scratch_variables: ["HOME", "TMPDIR"]
-                .map(|name| format!("{name}={}", post.scratch_path.display())),
+                .map(|name| format!("{name}={}", warden.scratch_path.display())),
         }
     }
 
@@ -48,7 +48,7 @@ impl<'a> Launcher<'a> {
     }
 
     fn try_start(&mut self, request: &Request, streams: Vec<OwnedFd>) -> io::Result<Child> {
-        let Post { pass, ruleset, .. } = self.post;
+        let Warden { pass, ruleset, .. } = self.warden;
         let [stdin, stdout, stderr] = <[OwnedFd; 3]>::try_from(streams)
             .map_err(|_| io::Error::other("too many open files"))?;
         let command = StringArray::new(&request.command)?;

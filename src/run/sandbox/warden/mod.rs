@@ -7,6 +7,7 @@ mod landlock;
 mod launch;
 mod namespaces;
 mod syscalls;
+mod temporary;
 mod usage;
 mod watch;
 
@@ -21,6 +22,7 @@ use rustix::process::{self, DumpableBehavior, Signal, WaitOptions};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use self::landlock::Ruleset;
+use super::scratch::mark_untouched;
 use super::sys::{self, Pass};
 use super::wire::{Order, Reply, Setup, Wire};
 use crate::base::{ByteSize, Isolation};
@@ -36,11 +38,13 @@ const MAX_TASKS: usize = 128;
 const MAX_SCRATCH_ENTRIES: usize = 4096;
 
 /// What a warden keeps from one run to the next.
-struct Post {
+struct Warden {
     isolation: Isolation,
     scratch: File,
     scratch_path: PathBuf,
     scratch_size: ByteSize,
+    /// The private `/tmp`, at the tier that has one.
+    tmp: Option<File>,
     ruleset: Option<Ruleset>,
     /// Where the filter sends the calls that need a decision.
     listener: Option<OwnedFd>,
@@ -55,11 +59,11 @@ pub(super) fn main() {
     let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else { return };
     let mut wire = Wire::over(socket);
     let Ok((setup, _)) = wire.receive::<Setup>() else { return };
-    let outcome = Post::take(&setup, &wire);
+    let outcome = Warden::set_up(&setup, &wire);
     if wire.send(&outcome.as_ref().map(drop), &[]).is_ok()
-        && let Ok(post) = outcome
+        && let Ok(warden) = outcome
     {
-        post.serve(&mut wire);
+        warden.serve(&mut wire);
     }
     // The harness removes the folder too, unless it was killed.
     if let Some(folder) = setup.scratch {
@@ -67,8 +71,8 @@ pub(super) fn main() {
     }
 }
 
-impl Post {
-    fn take(setup: &Setup, wire: &Wire) -> Reply<Self> {
+impl Warden {
+    fn set_up(setup: &Setup, wire: &Wire) -> Reply<Self> {
         let isolation = setup.isolation;
         process::umask(0o022.into());
         sys::fix_addresses();
@@ -87,6 +91,10 @@ impl Post {
         };
         process::chdir(&scratch_path).step("enter the scratch folder")?;
         let scratch = File::open(".").step("open the scratch folder")?;
+        let tmp = (isolation == Isolation::Namespaces)
+            .then(|| File::open("/tmp").and_then(|tmp| mark_untouched(&tmp).map(|()| tmp)))
+            .transpose()
+            .step("open /tmp")?;
         wire.send(&Reply::Ok(()), &[scratch.as_fd()]).step("reach the harness")?;
         process::set_child_subreaper(Some(process::getpid())).step("adopt orphans")?;
 
@@ -98,7 +106,7 @@ impl Post {
             .step("draw a secret")?;
         let pass = Pass(u64::from_ne_bytes(secret));
         let listener = if isolation == Isolation::None {
-            filter::observe()
+            filter::observe(pass)
         } else {
             drop_privileges()?;
             filter::install(pass, ruleset.as_ref().is_none_or(Ruleset::scopes_signals))?
@@ -110,6 +118,7 @@ impl Post {
             scratch,
             scratch_path,
             scratch_size,
+            tmp,
             ruleset,
             listener,
             pass,

@@ -10,7 +10,7 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process;
 use rustix::thread::UnshareFlags;
 
-use super::{DEVICES, MAX_SCRATCH_ENTRIES, Step};
+use super::{DEVICES, MAX_SCRATCH_ENTRIES, Step, temporary};
 use crate::run::sandbox::wire::Reply;
 use crate::run::sandbox::{View, sys};
 
@@ -80,7 +80,8 @@ fn mount_scratch(view: &View) -> io::Result<()> {
     let inside = SCRATCH.trim_start_matches('/');
     let options = format!("mode=700,size={},nr_inodes={MAX_SCRATCH_ENTRIES}", view.scratch.0);
     fs::create_dir(inside)?;
-    Ok(mount::mount("scratch", inside, "tmpfs", SAFE, &*CString::new(options)?)?)
+    mount::mount("scratch", inside, "tmpfs", SAFE, &*CString::new(options)?)?;
+    temporary::mount_tmp(Path::new(inside))
 }
 
 fn mount_proc() -> io::Result<()> {

@@ -30,7 +30,7 @@ pub(super) const ALLOWED: &[c_long] = &[
     SYS_rt_sigtimedwait, SYS_sigaltstack,
     // Clocks and facts.
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
-    SYS_times, SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime, SYS_timer_gettime,
+    SYS_times, SYS_getitimer, SYS_setitimer, SYS_timer_settime, SYS_timer_gettime,
     SYS_timer_delete, SYS_getrandom, SYS_uname, SYS_sysinfo,
     // These can only take rights away.
     SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,

@@ -9,7 +9,7 @@ use rustix::process::Pid;
 use walkdir::WalkDir;
 
 use super::census::{self, Process};
-use super::{MAX_SCRATCH_ENTRIES, Post};
+use super::{MAX_SCRATCH_ENTRIES, Warden};
 use crate::base::{ByteSize, Isolation, Limits};
 use crate::run::sandbox::scratch::is_touched;
 use crate::run::sandbox::sys::{self, Reaped};
@@ -22,7 +22,7 @@ const COUNTER_ERROR: ByteSize = ByteSize::mib(1);
 
 /// The running totals of one run.
 pub(super) struct Meter<'a> {
-    post: &'a Post,
+    warden: &'a Warden,
     /// What the harness put in the scratch folder, which is not the program's doing.
     placed: ByteSize,
     reaped_cpu: Duration,
@@ -37,10 +37,10 @@ pub(super) struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    pub fn new(post: &'a Post) -> Self {
+    pub fn new(warden: &'a Warden) -> Self {
         Self {
-            post,
-            placed: scratch_bytes(post),
+            warden,
+            placed: scratch_bytes(warden),
             reaped_cpu: Duration::ZERO,
             reaped_peak: ByteSize(0),
             last_seen: HashMap::new(),
@@ -61,7 +61,7 @@ impl<'a> Meter<'a> {
     /// borrows until `exec`, so it is the program's only when it is higher than the warden's.
     pub fn finish(&mut self, peak_at_exit: ByteSize, limits: &Limits) {
         self.sample(&[], limits);
-        let warden = &self.post.own_peak;
+        let warden = &self.warden.own_peak;
         if self.reaped_peak > warden.get() {
             warden.set(census::peak("self") + COUNTER_ERROR);
         }
@@ -83,7 +83,7 @@ impl<'a> Meter<'a> {
         }
         self.cpu = self.cpu.max(accounted).max(self.last_seen.values().sum());
 
-        self.scratch = scratch_bytes(self.post) + deleted_bytes(self.post, alive, limits);
+        self.scratch = scratch_bytes(self.warden) + deleted_bytes(self.warden, alive, limits);
         let written = ByteSize(self.scratch.0.saturating_sub(self.placed.0));
         let total =
             |size: fn(&Process) -> ByteSize| alive.iter().map(size).fold(written, |a, b| a + b);
@@ -97,18 +97,18 @@ impl<'a> Meter<'a> {
     }
 }
 
-fn scratch_bytes(post: &Post) -> ByteSize {
-    if !is_touched(&post.scratch) {
+fn scratch_bytes(warden: &Warden) -> ByteSize {
+    if !is_touched(&warden.scratch) && !warden.tmp.as_ref().is_some_and(is_touched) {
         return ByteSize(0);
     }
-    if post.isolation == Isolation::Namespaces {
-        let used = rustix::fs::fstatvfs(&post.scratch)
+    if warden.isolation == Isolation::Namespaces {
+        let used = rustix::fs::fstatvfs(&warden.scratch)
             .map(|disk| (disk.f_blocks - disk.f_bfree) * disk.f_frsize);
         return ByteSize(used.unwrap_or(0));
     }
-    let overfull = post.scratch_size + ByteSize(1);
+    let overfull = warden.scratch_size + ByteSize(1);
     let mut bytes = 0;
-    for (index, entry) in WalkDir::new(&post.scratch_path).min_depth(1).into_iter().enumerate() {
+    for (index, entry) in WalkDir::new(&warden.scratch_path).min_depth(1).into_iter().enumerate() {
         match entry.map_err(io::Error::from).and_then(|entry| entry.path().symlink_metadata()) {
             _ if index >= MAX_SCRATCH_ENTRIES => return overfull,
             Ok(file) => bytes += file.blocks() * 512,
@@ -121,11 +121,11 @@ fn scratch_bytes(post: &Post) -> ByteSize {
 }
 
 /// Scratch files that were deleted but are still open or mapped. A mounted folder counts its own.
-fn deleted_bytes(post: &Post, alive: &[Process], limits: &Limits) -> ByteSize {
-    if post.isolation != Isolation::Landlock || !is_touched(&post.scratch) {
+fn deleted_bytes(warden: &Warden, alive: &[Process], limits: &Limits) -> ByteSize {
+    if warden.isolation != Isolation::Landlock || !is_touched(&warden.scratch) {
         return ByteSize(0);
     }
-    let folder = post.scratch_path.to_string_lossy();
+    let folder = warden.scratch_path.to_string_lossy();
     let mut open = HashMap::new();
     let mut mapped = HashSet::new();
     for Process { pid, .. } in alive {
@@ -133,7 +133,7 @@ fn deleted_bytes(post: &Post, alive: &[Process], limits: &Limits) -> ByteSize {
             let is_scratch = descriptor
                 .path()
                 .read_link()
-                .is_ok_and(|file| file.starts_with(&post.scratch_path));
+                .is_ok_and(|file| file.starts_with(&warden.scratch_path));
             if let Some(file) =
                 descriptor.path().metadata().ok().filter(|file| is_scratch && file.nlink() == 0)
             {

@@ -9,39 +9,57 @@ use super::census::{self, Process};
 use super::gate::Gate;
 use super::launch::Child;
 use super::usage::Meter;
-use super::{MAX_TASKS, Post, Step};
-use crate::base::{Isolation, Limits};
-use crate::run::sandbox::wire::Reply;
-use crate::run::sandbox::{Ending, Outcome, sys};
+use super::{MAX_TASKS, Step, Warden};
+use crate::base::{ByteSize, Isolation, Limits};
+use crate::run::sandbox::scratch::is_touched;
+use crate::run::sandbox::wire::{Reply, Report};
+use crate::run::sandbox::{Ending, Outcome, Trouble, sys};
 
 /// The time between samples of one process, and of a whole family, which costs more to find.
 const TICK: Duration = Duration::from_millis(4);
 const FAMILY_TICK: Duration = Duration::from_millis(10);
 /// How many wall caps a run may last when it spends them waiting for a CPU.
 const PATIENCE: u32 = 10;
+/// With less than this free on the host's disk, a program's writes may have failed.
+const NEARLY_FULL: ByteSize = ByteSize::mib(1);
+/// Signals that no fault in a program raises: someone has to send them.
+const SENT: [i32; 7] = {
+    use libc::*;
+    [SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2]
+};
 
 struct Watch<'a> {
-    post: &'a Post,
+    warden: &'a Warden,
     child: Child,
     limits: &'a Limits,
-    gate: Gate,
+    gate: Gate<'a>,
     meter: Meter<'a>,
     waited: Duration,
+    /// What was noticed while it ran.
+    trouble: Option<Trouble>,
     /// The wait status of the first process, once it is reaped.
     status: Option<i32>,
 }
 
 /// Any message on `harness`, or its closing, stops the run.
 pub(super) fn until_end<'a>(
-    post: &'a Post,
+    warden: &'a Warden,
     child: Child,
     meter: Meter<'a>,
     limits: &'a Limits,
     harness: BorrowedFd<'_>,
-) -> Reply<Outcome> {
-    let gate = Gate::new(child.pid);
-    let mut watch =
-        Watch { post, child, limits, gate, meter, waited: Duration::ZERO, status: None };
+) -> Reply<Report> {
+    let gate = Gate::new(warden, child.pid);
+    let mut watch = Watch {
+        warden,
+        child,
+        limits,
+        gate,
+        meter,
+        waited: Duration::ZERO,
+        trouble: None,
+        status: None,
+    };
     let cut_short = watch.wait(harness);
     let wall = watch.child.started.elapsed();
     watch.end_everything();
@@ -55,14 +73,21 @@ pub(super) fn until_end<'a>(
         (None, Some(status)) => Ending::Signalled(libc::WTERMSIG(status)),
         (None, None) => return Err("lost track of the program".into()),
     };
+    watch.check_disk();
+    let trouble = watch.trouble.or(watch.outside_signal(ending));
+    let is_reusable = !warden.tmp.as_ref().is_some_and(is_touched);
     let Watch { meter: Meter { cpu, memory, .. }, gate: Gate { refused, .. }, waited, .. } = watch;
-    Ok(Outcome { ending, cpu, wall, memory, waited, refused })
+    Ok(Report {
+        outcome: Outcome { ending, cpu, wall, memory, waited, refused },
+        trouble,
+        is_reusable,
+    })
 }
 
 impl Watch<'_> {
     /// Returns when the first process ends by itself, or with the reason to end it.
     fn wait(&mut self, harness: BorrowedFd<'_>) -> Reply<Option<Ending>> {
-        let listener = self.post.listener.as_ref().map(AsFd::as_fd);
+        let listener = self.warden.listener.as_ref().map(AsFd::as_fd);
         let mut next_sample = self.child.started + TICK;
         while self.status.is_none() {
             let pause =
@@ -93,10 +118,42 @@ impl Watch<'_> {
         Ok(None)
     }
 
+    /// The gate sees each signal that a run sends, so any other came from outside.
+    fn outside_signal(&self, ending: Ending) -> Option<Trouble> {
+        let is_certain =
+            |signal| self.warden.listener.is_some() && !self.gate.may_have_sent(signal);
+        match ending {
+            // The kernel's own backstop on CPU time sends `SIGKILL`.
+            _ if self.meter.cpu > self.limits.time.0 => None,
+            Ending::Signalled(signal) if SENT.contains(&signal) => Some(if is_certain(signal) {
+                Trouble::Signal(signal)
+            } else {
+                Trouble::MaybeSignal
+            }),
+            // Shells and virtual machines turn a signal into this status.
+            Ending::Exited(status) if SENT.contains(&(status - 128)) => Some(Trouble::MaybeSignal),
+            Ending::Exited(1..) if self.gate.lost_a_child() => Some(Trouble::MaybeSignal),
+            _ => None,
+        }
+    }
+
+    fn check_disk(&mut self) {
+        let Warden { scratch, isolation, scratch_size, .. } = self.warden;
+        if *isolation != Isolation::Namespaces
+            && is_touched(scratch)
+            && self.meter.scratch <= *scratch_size
+            && rustix::fs::fstatvfs(scratch).is_ok_and(|disk| {
+                disk.f_blocks > 0 && ByteSize(disk.f_bavail * disk.f_frsize) < NEARLY_FULL
+            })
+        {
+            self.trouble = Some(Trouble::DiskFull);
+        }
+    }
+
     fn may_have_family(&self) -> bool {
-        self.gate.has_forked
-            || self.post.listener.is_none()
-            || self.post.isolation == Isolation::None
+        self.gate.has_forked()
+            || self.warden.listener.is_none()
+            || self.warden.isolation == Isolation::None
     }
 
     fn sample(&mut self) -> Option<Ending> {
@@ -107,12 +164,13 @@ impl Watch<'_> {
             Process::read(self.child.pid).into_iter().collect()
         };
         self.meter.sample(&alive, self.limits);
-        let is_ungated = self.post.listener.is_none() && self.post.isolation != Isolation::None;
+        self.check_disk();
+        let is_ungated = self.warden.listener.is_none() && self.warden.isolation != Isolation::None;
         if self.meter.memory > self.limits.memory {
             Some(Ending::MemoryLimit)
         } else if self.wrote_too_much() {
             Some(Ending::OutputLimit)
-        } else if self.meter.scratch > self.post.scratch_size {
+        } else if self.meter.scratch > self.warden.scratch_size {
             Some(Ending::ScratchLimit)
         } else if self.meter.cpu > self.limits.time.0 {
             Some(Ending::CpuLimit)
@@ -131,8 +189,15 @@ impl Watch<'_> {
         if wall <= cap + self.waited.min(cap * (PATIENCE - 1)) {
             return None;
         }
-        self.waited = alive.iter().map(Process::waited).fold(self.waited, Duration::max);
+        let longest = alive.iter().map(|process| census::waited(process.pid)).max();
+        self.waited = self.waited.max(self.gate.waited_by_exited + longest.unwrap_or_default());
         if wall > cap + self.waited {
+            let stops = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
+            if alive.iter().any(|process| process.is_suspended)
+                && !stops.into_iter().any(|signal| self.gate.may_have_sent(signal))
+            {
+                self.trouble = Some(Trouble::Signal(libc::SIGSTOP));
+            }
             Some(Ending::WallLimit)
         } else {
             (wall > cap * PATIENCE).then_some(Ending::Starved)
@@ -157,12 +222,12 @@ impl Watch<'_> {
     }
 
     fn end_everything(&mut self) {
-        let pass = self.post.pass;
+        let pass = self.warden.pass;
         pass.kill(self.child.pid);
         while let Some(reaped) = self.reap(false) {
             if !reaped {
                 // An unconfined program can leave its group, but its orphans still come here.
-                if self.post.isolation == Isolation::None {
+                if self.warden.isolation == Isolation::None {
                     census::children().for_each(|child| pass.kill(child));
                 }
                 self.reap(true);

@@ -1,0 +1,137 @@
+//! The languages that were found on this machine, looked for again when their files change.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Instant;
+
+use crate::base::cache::Cache;
+use crate::base::{Digest, Result};
+use crate::run::toolchain::{Language, Toolchain};
+
+/// Looking for changes may take one part in so many of the time.
+const RECHECK_SHARE: u32 = 200;
+const VERSIONS: &str = "versions";
+
+/// A language whose programs were found.
+#[derive(Debug)]
+pub(crate) struct Installed {
+    /// As adapted to the version.
+    pub language: Language,
+    pub version: Option<String>,
+    pub(super) toolchain: Toolchain,
+    /// Covers the language's settings, its programs and what they may read.
+    pub(super) key: Digest,
+    stamp: Digest,
+    /// The keys of the probes that are known to build and run.
+    working: Mutex<HashSet<Digest>>,
+}
+
+impl Installed {
+    /// For what needs no programs of its own, as an executable does.
+    pub(super) fn without_tools(language: Language) -> Self {
+        let toolchain = Toolchain::default();
+        Self::new(language, None, toolchain.stamp(), toolchain)
+    }
+
+    fn new(
+        language: Language,
+        version: Option<String>,
+        stamp: Digest,
+        toolchain: Toolchain,
+    ) -> Self {
+        let key = Digest::keyed("installed").with(stamp).with_debug((&language, &version)).finish();
+        Self { language, version, toolchain, key, stamp, working: Mutex::default() }
+    }
+
+    fn find(language: &Language, cache: &Cache) -> Result<Self> {
+        let toolchain = Toolchain::find(language)?;
+        let stamp = toolchain.stamp();
+        let key = Digest::keyed(&language.id).with(stamp).with_each(&language.version).finish();
+        let version: Option<String> = cache.get(VERSIONS, key).or_else(|| {
+            toolchain.version(language).inspect(|version| cache.put(VERSIONS, key, version))
+        });
+        let language = language.adapted_to(version.as_deref().unwrap_or_default());
+        Ok(Self::new(language, version, stamp, toolchain))
+    }
+
+    /// The folders of modules that the user has installed for it.
+    pub fn libraries(&self) -> &[PathBuf] {
+        &self.toolchain.libraries
+    }
+
+    /// Differs between toolchains, and between two states of one.
+    pub(super) fn revision(&self) -> u64 {
+        self.key.as_bytes().first_chunk().copied().map_or(0, u64::from_le_bytes)
+    }
+
+    pub(super) fn working(&self) -> MutexGuard<'_, HashSet<Digest>> {
+        const MOST: usize = 256;
+        let mut working = self.working.lock().unwrap_or_else(PoisonError::into_inner);
+        if working.len() > MOST {
+            working.clear();
+        }
+        working
+    }
+}
+
+impl Default for Installed {
+    fn default() -> Self {
+        Self::without_tools(Language::default())
+    }
+}
+
+/// What is known of each language. That one is missing is never remembered.
+pub(super) struct Toolchains(HashMap<String, Mutex<Option<Known>>>);
+
+struct Known {
+    installed: Arc<Installed>,
+    /// `None` for one that never changes.
+    recheck_at: Option<Instant>,
+}
+
+impl Toolchains {
+    pub fn new(languages: &[Language]) -> Self {
+        Self(languages.iter().map(|language| (language.id.clone(), Mutex::default())).collect())
+    }
+
+    /// Takes each language to be installed as it is given.
+    #[cfg(test)]
+    pub fn assuming(languages: impl Iterator<Item = Language>) -> Self {
+        let known = |language: Language| {
+            let id = language.id.clone();
+            let installed = Arc::new(Installed::without_tools(language));
+            (id, Mutex::new(Some(Known { installed, recheck_at: None })))
+        };
+        Self(languages.map(known).collect())
+    }
+
+    pub fn get(&self, language: &Language, cache: &Cache) -> Result<Arc<Installed>> {
+        let Some(slot) = self.0.get(&language.id) else {
+            return Installed::find(language, cache).map(Arc::new);
+        };
+        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(Known { installed, recheck_at }) = &mut *slot {
+            let start = Instant::now();
+            if recheck_at.is_none_or(|due| start < due) {
+                return Ok(Arc::clone(installed));
+            }
+            if installed.toolchain.stamp() == installed.stamp {
+                *recheck_at = Some(start + start.elapsed() * RECHECK_SHARE);
+                return Ok(Arc::clone(installed));
+            }
+        }
+        *slot = None;
+        let installed = Arc::new(Installed::find(language, cache)?);
+        *slot = Some(Known { installed: Arc::clone(&installed), recheck_at: Some(Instant::now()) });
+        Ok(installed)
+    }
+
+    /// What the languages found so far may read, beyond the system's folders.
+    pub fn readable(&self) -> Vec<PathBuf> {
+        let slots = self.0.values().map(|slot| slot.lock().unwrap_or_else(PoisonError::into_inner));
+        let found =
+            slots.filter_map(|slot| Some(slot.as_ref()?.installed.toolchain.readable.clone()));
+        found.flatten().collect()
+    }
+}
