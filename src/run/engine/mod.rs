@@ -26,6 +26,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use build::{Build, CompileFailure};
 pub(crate) use installed::Installed;
+pub(crate) use leaks::Leak;
 pub(crate) use plan::BuildSpec;
 pub(crate) use program::Program;
 pub(crate) use turn::{Invocation, Turn};
