@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Problem, kattis, native, plain, polygon};
+use super::{Format, Problem, kattis, native, plain, polygon};
 use crate::base::files::{archive, is_litter};
 use crate::base::{Error, IoContext, Result};
 
@@ -23,15 +23,27 @@ pub(crate) fn load(path: &Path) -> Result<Problem> {
         .fix("name the problem's folder, or a .zip or .kpp of it"))
 }
 
+impl Format {
+    /// The format that a folder's files suggest. Only reading it tells a Kattis package's version.
+    pub fn of(folder: &Path) -> Self {
+        if native::is_problem(folder) {
+            Self::Native
+        } else if polygon::is_package(folder) {
+            Self::Polygon
+        } else if kattis::is_package(folder) {
+            Self::KattisLegacy
+        } else {
+            Self::Plain
+        }
+    }
+}
+
 fn load_folder(folder: &Path, name: &str) -> Result<Problem> {
-    if native::is_problem(folder) {
-        native::load(folder)
-    } else if polygon::is_package(folder) {
-        polygon::load(folder, name)
-    } else if kattis::is_package(folder) {
-        kattis::load(folder, name)
-    } else {
-        plain::load(folder, name)
+    match Format::of(folder) {
+        Format::Native => native::load(folder),
+        Format::Polygon => polygon::load(folder, name),
+        Format::KattisLegacy | Format::Kattis2025 => kattis::load(folder, name),
+        Format::Plain => plain::load(folder, name),
     }
 }
 

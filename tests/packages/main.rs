@@ -2,6 +2,7 @@
 
 mod checkers;
 mod export;
+mod importing;
 mod interaction;
 mod kattis;
 mod polygon;

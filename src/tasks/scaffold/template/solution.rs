@@ -1,0 +1,6 @@
+// The reference solution: what it prints is each case's answer.
+fn main() {
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    let numbers = input.split_whitespace().skip(1).map(|word| word.parse::<i64>().unwrap());
+    println!("{}", numbers.sum::<i64>());
+}
