@@ -89,7 +89,12 @@ impl Expectation {
             return self.rules.iter().find_map(|rule| rule.breach(result));
         }
         let place = result.first_failure().map(|case| format!(" on {}", case.name));
-        let (expected, got) = (either(&self.verdicts), result.verdict);
+        // The other verdicts are allowed only beside one that some case must get.
+        let needed = self.rules.iter().find_map(|rule| match (&rule.cases.0, &rule.demand) {
+            (None, Demand::Any(needed)) if result.verdict.is_accepted() => Some(needed),
+            _ => None,
+        });
+        let (expected, got) = (either(needed.unwrap_or(&self.verdicts)), result.verdict);
         Some(format!("expected {expected}, got {got}{}", place.unwrap_or_default()))
     }
 }

@@ -6,9 +6,11 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::metadata::{self, Metadata};
+use super::domjudge::Ini;
+use super::flags;
+use super::listing::{BAD_NAME, Entry, entries};
+use super::metadata::Metadata;
 use super::yaml::{self, Loose, OtherKeys, words};
-use super::{BAD_NAME, Entry, entries, flags};
 use crate::base::files::source::files_below;
 use crate::base::{Error, Result};
 use crate::problem::{Case, CaseSettings, Checking, Data, Format, Problem};
@@ -103,11 +105,12 @@ impl Node {
 }
 
 /// Gives `problem` its cases.
-pub(super) fn read(problem: &mut Problem, metadata: &Metadata) -> Result<Node> {
+pub(super) fn read(problem: &mut Problem, metadata: &Metadata, ini: &Ini) -> Result<Node> {
     let data = problem.root.join("data");
-    let mut reader = Reader { problem, flags: words(&metadata.validator_flags) };
+    let (own, from_ini) = (words(&metadata.validator_flags), ini.validator_flags(problem)?);
+    let mut reader = Reader { problem, flags: if own.is_empty() { from_ini } else { own } };
     if matches!(reader.problem.checking, Checking::Compare(_)) {
-        let file = reader.problem.root.join(metadata::FILE);
+        let file = reader.problem.root.join(yaml::METADATA);
         flags::comparison(&reader.flags).map_err(|error| error.in_file(file))?;
     }
     let tree = reader.folder(&data, String::new(), &Keys::default())?;

@@ -1,12 +1,10 @@
 //! A package's limits, from `problem.yaml` and from the files that DOMjudge adds.
 
-use std::path::Path;
-
 use serde::Deserialize;
 
-use super::metadata;
-use super::yaml::OtherKeys;
-use crate::base::{ByteSize, Error, Limits, Result, TimeSpan, files, text};
+use super::domjudge::Ini;
+use super::yaml::{self, OtherKeys};
+use crate::base::{ByteSize, Limits, Result, TimeSpan};
 use crate::problem::{Format, Problem, TimeRule};
 
 pub(super) const KEYS: &str = "time_limit time_multiplier time_multipliers time_resolution memory output code \
@@ -84,8 +82,8 @@ impl LimitKeys {
     }
 }
 
-pub(super) fn apply(problem: &mut Problem, keys: &LimitKeys) -> Result<()> {
-    keys.other.check(KEYS, &problem.root.join(metadata::FILE), problem)?;
+pub(super) fn apply(problem: &mut Problem, keys: &LimitKeys, ini: &Ini) -> Result<()> {
+    keys.other.check(KEYS, &problem.root.join(yaml::METADATA), problem)?;
     problem.limits = TYPICAL;
     problem.leave_room_for_answers();
     let limits = &mut problem.limits;
@@ -98,14 +96,7 @@ pub(super) fn apply(problem: &mut Problem, keys: &LimitKeys) -> Result<()> {
         limits.memory = keys.validation_memory.map_or(TYPICAL.memory, Positive::mebibytes);
     }
 
-    let ini = Setting::in_ini(&problem.root.join("domjudge-problem.ini"))?;
-    if let Some(name) = ini.iter().find(|setting| setting.key == "name")
-        && problem.title == problem.name
-        && !name.value.is_empty()
-    {
-        problem.title.clone_from(&name.value);
-    }
-    match keys.time_limit.map(Positive::seconds).or(domjudge_time(&problem.root, &ini)?) {
+    match keys.time_limit.map(Positive::seconds).or(ini.time_limit()?) {
         Some(time) => problem.set_time_limit(time),
         None => {
             problem.time_rule = Some(keys.time_rule(problem.format));
@@ -113,42 +104,4 @@ pub(super) fn apply(problem: &mut Problem, keys: &LimitKeys) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// A `key = value` line.
-struct Setting {
-    key: String,
-    value: String,
-}
-
-impl Setting {
-    fn in_ini(path: &Path) -> Result<Vec<Self>> {
-        let text = if path.exists() { files::read_text(path)? } else { String::new() };
-        let setting = |line: &str| {
-            let (key, value) = line.split_once('=')?;
-            let value = match value.trim().split_at_checked(1) {
-                Some((quote @ ("'" | "\""), rest)) => rest.split(quote).next(),
-                _ => value.split([';', '#']).next(),
-            };
-            Some(Self { key: key.trim().to_ascii_lowercase(), value: value?.trim().to_owned() })
-        };
-        Ok(text.lines().filter_map(setting).collect())
-    }
-}
-
-/// The limit in `domjudge-problem.ini`, else that in `.timelimit`.
-fn domjudge_time(root: &Path, ini: &[Setting]) -> Result<Option<TimeSpan>> {
-    let (path, text) = match ini.iter().find(|setting| setting.key == "timelimit") {
-        Some(setting) => (root.join("domjudge-problem.ini"), setting.value.clone()),
-        None => match root.join(".timelimit") {
-            path if path.exists() => (path.clone(), files::read_text(&path)?),
-            _ => return Ok(None),
-        },
-    };
-    let time = text.trim().parse().ok().and_then(TimeSpan::from_secs_f64);
-    time.map(Some).ok_or_else(|| {
-        Error::problem(format!("`{}` is not a time limit", text::clip(text.trim(), 40)))
-            .in_file(path)
-            .fix("write a number of seconds, like 2 or 1.5")
-    })
 }

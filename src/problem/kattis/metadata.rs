@@ -4,13 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::languages::language_id;
 use super::limits::{self, LimitKeys};
-use super::programs::language_id;
 use super::yaml::{self, Loose, OtherKeys, words};
 use crate::base::{Error, Result};
 use crate::problem::{Constants, Format, Problem};
 
-pub(super) const FILE: &str = "problem.yaml";
 const KEYS: &str = "problem_format_version type name validation validator_flags grading scoring \
     limits languages constants uuid version author credits source source_url license rights_owner \
     embargo_until keywords allow_file_writing";
@@ -53,7 +52,7 @@ struct Version {
 impl Metadata {
     /// Reads the file, and gives `problem` what it says of the problem as a whole.
     pub fn read(problem: &mut Problem) -> Result<Self> {
-        let path = problem.root.join(FILE);
+        let path = problem.root.join(yaml::METADATA);
         let version: Version = yaml::read(&path, &problem.constants)?;
         problem.format = version.format().map_err(|error| error.in_file(&path))?;
         let metadata: Self = yaml::read(&path, &problem.constants)?;

@@ -4,31 +4,37 @@
 //! keys and folders of both are read in either, and the version decides only where they conflict.
 
 mod data;
+mod domjudge;
 mod flags;
+mod generators;
 mod labels;
+mod languages;
 mod legacy_scoring;
 mod limits;
+mod listing;
 mod metadata;
 mod programs;
 mod scoring;
+mod static_checks;
 mod submissions;
 #[cfg(test)]
 mod tests;
 mod yaml;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
+use self::domjudge::Ini;
+use self::listing::entries;
 use self::metadata::Metadata;
 use super::{Checking, Format, Problem, confine};
-use crate::base::files::is_litter;
-use crate::base::{IoContext, Result};
+use crate::base::Result;
 
 /// Everything that is ever read of a package.
-const PARTS: [&str; 14] = [
+const PARTS: [&str; 15] = [
     "problem.yaml",
     ".timelimit",
     "domjudge-problem.ini",
+    generators::FILE,
     "data",
     "submissions",
     "include",
@@ -53,18 +59,23 @@ pub(super) fn load(folder: &Path, name: &str) -> Result<Problem> {
     let mut problem = Problem::new(name, Format::KattisLegacy, folder);
     problem.language_allowances = false;
     let metadata = Metadata::read(&mut problem)?;
+    let ini = Ini::read(folder)?;
+    if let Some(name) = ini.get("name").filter(|_| problem.title == problem.name) {
+        name.clone_into(&mut problem.title);
+    }
+    generators::require_generated(&mut problem)?;
     problem.statement = statement(folder)?;
     programs::add_input_validators(&mut problem)?;
     programs::add_includes(&mut problem)?;
     problem.checking = programs::checking(&mut problem, &metadata)?;
-    let tree = data::read(&mut problem, &metadata)?;
+    let tree = data::read(&mut problem, &metadata, &ini)?;
     if tree.has_legacy_keys() || problem.format == Format::KattisLegacy {
         legacy_scoring::apply(&mut problem, &metadata, &tree)?;
     } else if metadata.is("scoring") {
         scoring::apply(&mut problem, &tree)?;
     }
     settle_defaults(&mut problem);
-    limits::apply(&mut problem, &metadata.limits)?;
+    limits::apply(&mut problem, &metadata.limits, &ini)?;
     submissions::add(&mut problem)?;
     Ok(problem)
 }
@@ -91,45 +102,4 @@ fn statement(root: &Path) -> Result<Option<PathBuf>> {
         file.name.starts_with("problem.") && ["md", "tex"].contains(&file.extension())
     });
     Ok(found.into_iter().min_by_key(|file| !file.name.contains(".en.")).map(|file| file.path))
-}
-
-/// A file or folder of a package.
-struct Entry {
-    name: String,
-    path: PathBuf,
-}
-
-impl Entry {
-    fn stem(&self) -> &str {
-        self.name.rsplit_once('.').map_or(&self.name, |(stem, _)| stem)
-    }
-
-    fn extension(&self) -> &str {
-        self.name.rsplit_once('.').map_or("", |(_, extension)| extension)
-    }
-
-    /// Whether the format allows its name. It has judges pass over all others.
-    fn is_well_named(&self) -> bool {
-        let name = self.name.strip_suffix(".c++").unwrap_or(&self.name);
-        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
-        !name.starts_with('-') && name.chars().all(is_allowed)
-    }
-}
-
-/// Why an entry that is not well named is skipped.
-const BAD_NAME: &str = "the format allows only a-z, A-Z, 0-9, `_`, `.` and `-` in a name";
-
-/// What is in `folder` but litter, in the order of the names' bytes; nothing if it is not there.
-fn entries(folder: &Path) -> Result<Vec<Entry>> {
-    if !folder.is_dir() {
-        return Ok(Vec::new());
-    }
-    let mut found = Vec::new();
-    for entry in fs::read_dir(folder).reading(folder)? {
-        let entry = entry.reading(folder)?;
-        found.push(Entry { name: entry.file_name().to_string_lossy().into(), path: entry.path() });
-    }
-    found.retain(|entry| !is_litter(&entry.name));
-    found.sort_by(|a, b| a.name.cmp(&b.name));
-    Ok(found)
 }

@@ -2,12 +2,11 @@
 
 use std::io::Read;
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use super::metadata::{self, Metadata};
-use super::{BAD_NAME, Entry, entries};
+use super::languages::{language, language_id};
+use super::listing::{BAD_NAME, Entry, entries};
+use super::metadata::Metadata;
+use super::yaml;
 use crate::base::{Error, IoContext, Result, files, text};
 use crate::problem::{
     Checker, Checking, Convention, Format, Include, Problem, ProgramFile, Validator,
@@ -16,17 +15,6 @@ use crate::problem::{
 const HEADERS: [&str; 3] = ["h", "hh", "hpp"];
 /// Notes and settings, which are often kept among programs.
 const NOTES: [&str; 5] = ["", "md", "txt", "yaml", "pdf"];
-
-/// Our id for one of the format's language codes.
-pub(super) fn language_id(code: &str) -> &str {
-    match code {
-        "python3" | "python3numpy" => "python",
-        "cgmp" => "c",
-        "cppgmp" => "cpp",
-        "javaalgs4" => "java",
-        same => same,
-    }
-}
 
 /// The programs in a folder, each named by its path from the package's root.
 pub(super) fn in_folder(problem: &mut Problem, folder: &str) -> Result<Vec<ProgramFile>> {
@@ -66,34 +54,6 @@ fn start_of(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The language of a file that we would otherwise take for another, or for an executable.
-fn language<'a>(entry: &'a Entry, text: &str, format: Format) -> Option<&'a str> {
-    let shebang = text.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    let is_undeclared = format == Format::KattisLegacy && !shebang.contains("python3");
-    match entry.extension() {
-        "C" => Some("cpp"),
-        "py2" => Some("python2"),
-        "py" if shebang.contains("python2") || is_undeclared && is_python2(text) => Some("python2"),
-        "py" | "py3" | "sh" => None,
-        _ if shebang.is_empty() || shebang.starts_with("#![") => None,
-        "js" => Some("javascript"),
-        "pl" | "pm" => Some("perl"),
-        "rb" => Some("ruby"),
-        other => Some(other),
-    }
-}
-
-/// Legacy packages should say which Python they mean in a `#!` line, but old ones do not.
-fn is_python2(text: &str) -> bool {
-    static ONLY_IN_2: LazyLock<Option<Regex>> = LazyLock::new(|| {
-        Regex::new(r#"(?m)^[^#\n"']*(\bprint +[\w"'>]|\b(raw_input|xrange)\()"#).ok()
-    });
-    // Prose in a docstring, such as "print the sum", is not code.
-    let code: String = text.split(r#"""""#).step_by(2).collect();
-    let defines_them = code.contains("raw_input =") || code.contains("xrange =");
-    !defines_them && ONLY_IN_2.as_ref().is_some_and(|signs| signs.is_match(&code))
-}
-
 pub(super) fn add_input_validators(problem: &mut Problem) -> Result<()> {
     for folder in ["input_validators", "input_format_validators"] {
         for program in in_folder(problem, folder)? {
@@ -128,7 +88,7 @@ pub(super) fn checking(problem: &mut Problem, metadata: &Metadata) -> Result<Che
     let mut checkers: Vec<_> =
         programs.into_iter().map(|program| Checker::new(program, Convention::Kattis)).collect();
     let broken = |cause: &str, fix: &str| {
-        Err(Error::problem(cause).in_file(problem.root.join(metadata::FILE)).fix(fix))
+        Err(Error::problem(cause).in_file(problem.root.join(yaml::METADATA)).fix(fix))
     };
     match checkers.len() {
         0 if is_needed => broken(

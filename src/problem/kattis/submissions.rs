@@ -7,9 +7,10 @@ use globset::GlobBuilder;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::entries;
 use super::labels::{self, Code};
-use super::programs::{self, language_id};
+use super::languages::language_id;
+use super::listing::entries;
+use super::programs;
 use super::yaml::{self, Loose};
 use crate::base::{Error, Result, Verdict};
 use crate::problem::{

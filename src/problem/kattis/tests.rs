@@ -189,3 +189,35 @@ fn refuses_a_broken_package_with_the_file_and_the_cause() {
         assert!(error.contains(expected), "{files}\n{error}");
     }
 }
+
+#[test]
+fn domjudge_s_own_comparison_is_applied_or_refused() {
+    let ini = "== cases secret/1\n== domjudge-problem.ini\n";
+    let float = "special_compare='float'\nspecial_compare_args='float_absolute_tolerance 0.5'";
+    let tolerance = Some(Tolerance { absolute: Some(0.5), relative: None });
+    assert_eq!(
+        problem(&format!("{ini}{float}")).cases[0].settings.comparison,
+        Some(Comparison::Kattis { case_sensitive: false, space_sensitive: false, tolerance })
+    );
+    for line in ["special_compare = float", "special_compare = own", "special_run = boolfind"] {
+        let (key, _) = line.split_once(' ').unwrap();
+        assert!(refusal(&format!("{ini}{line}")).contains(&format!("`{key}` names")), "{line}");
+    }
+    let own =
+        "special_compare = own\n== problem.yaml\nvalidation: custom\n== output_validators/a.c";
+    assert!(matches!(problem(&format!("{ini}{own}")).checking, Checking::Checkers(_)));
+    problem(&format!("{ini}special_compare = compare\nspecial_run = ''"));
+}
+
+#[test]
+fn cases_that_bapctools_has_yet_to_generate_are_missed() {
+    let yaml = "== generators/generators.yaml
+        data:
+          secret:
+            data:
+              - small: gen.py 1
+              - big: {data: {random: {generate: gen.py 9, count: 2}}}
+        == cases secret/1-small secret/2-big/random-1";
+    assert!(refusal(yaml).contains("describes 3 secret cases, but data/ has 2"));
+    assert_eq!(problem(&format!("{yaml} secret/2-big/random-2")).cases.len(), 3);
+}

@@ -10,6 +10,9 @@ use serde::de::{DeserializeOwned, Deserializer, IgnoredAny, MapAccess, SeqAccess
 use crate::base::{Error, Result, closest, files};
 use crate::problem::{Constants, Problem};
 
+/// The file that describes the problem as a whole.
+pub(super) const METADATA: &str = "problem.yaml";
+
 /// Reads a file, or gives the default if it is missing or empty.
 pub(super) fn read<T: DeserializeOwned + Default>(path: &Path, constants: &Constants) -> Result<T> {
     if !path.exists() {

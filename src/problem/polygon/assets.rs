@@ -10,6 +10,7 @@ use crate::problem::{
 };
 
 pub(super) fn add(problem: &mut Problem, top: Element) -> Result<()> {
+    refuse_unsupported(top)?;
     let root = problem.root.clone();
     let finder = Finder { headers: headers(&root, top)?, root: &root };
     let checker = |path: &str| {
@@ -40,6 +41,27 @@ pub(super) fn add(problem: &mut Problem, top: Element) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Judged without these, a right solution would not build, or would get another score.
+fn refuse_unsupported(top: Element) -> Result<()> {
+    let is_for_solutions = |file: &Element| {
+        file.all("assets/asset").iter().any(|asset| asset.attribute("name") == Some("solution"))
+    };
+    if let Some(grader) = top.all("files/resources/file").into_iter().find(is_for_solutions) {
+        let path = grader.attribute("path").unwrap_or_default();
+        return Err(grader
+            .error(format!(
+                "{path} is a grader, built into each solution; Polygon's are not supported"
+            ))
+            .fix("bring in its tests/ with `kibitzer new NAME --from FOLDER --driver FILE`"));
+    }
+    match top.first("assets/scorer") {
+        Some(scorer) => Err(scorer
+            .error("a scorer program is not supported")
+            .fix("remove it, to add up the tests' points instead")),
+        None => Ok(()),
+    }
 }
 
 /// `testlib.h` and its like, which any of the programs may include.

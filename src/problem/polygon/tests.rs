@@ -57,6 +57,12 @@ fn reads_limits_cases_and_programs() {
 fn refuses_a_broken_package_with_the_place_and_the_cause() {
     for (old, new, expected) in [
         ("</problem>", "", "problem.xml: it is not XML"),
+        (
+            "<resources>",
+            "<resources><file path=\"g.cpp\"><assets><asset name=\"solution\"/></assets></file>",
+            "g.cpp is a grader",
+        ),
+        ("<assets>", "<assets><scorer/>", "a scorer program is not supported"),
         ("1500", "soon", "problem.xml:6:7: `soon` is not a usable number"),
         ("<test-count>2", "<test-count>99999999999", "tests/03: this test file is missing"),
         ("tests/%02d<", "tests/1<", "has no `%d`"),
