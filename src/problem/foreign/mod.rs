@@ -58,7 +58,9 @@ impl Foreign {
         problem.origin = Some(format!("From {name}"));
         let export = problem.root.join("problem.yaml");
         let export = confine::inside(&problem.root, export).and_then(Settings::read).ok();
-        if let Some(title) = export.iter().chain([&self.settings]).find_map(|file| file.top("title")) {
+        if let Some(title) =
+            export.iter().chain([&self.settings]).find_map(|file| file.top("title"))
+        {
             problem.title = title;
         }
         if let Some(stated) = self.limit(time.0)? {
@@ -75,7 +77,8 @@ impl Foreign {
             self.apply_hydro_s_checker(problem)?;
         }
         if scoring.iter().any(|key| self.settings.top(key).is_some()) {
-            let note = format!("{name}'s subtasks and points; every case counts, and all must pass");
+            let note =
+                format!("{name}'s subtasks and points; every case counts, and all must pass");
             problem.skip(&self.settings.path, note);
         }
         Ok(())
@@ -106,7 +109,9 @@ impl Foreign {
             _ => return Ok(()),
         };
         let files = [input, output].map(|name| name.filter(|name| !name.is_empty()));
-        if let Some(name) = files.iter().flatten().find(|it| it.contains('/') || it.starts_with('.')) {
+        if let Some(name) =
+            files.iter().flatten().find(|it| it.contains('/') || it.starts_with('.'))
+        {
             return Err(self.refusal(&format!("the file name `{}`", text::clip(name, 30))));
         }
         [problem.input_file, problem.output_file] = files;
@@ -119,10 +124,13 @@ impl Foreign {
         problem.checking = match self.settings.top("checker_type").as_deref() {
             Some("strict") => Checking::Compare(Comparison::Exact),
             Some("testlib") => {
-                let name = file.ok_or_else(|| self.refusal("`checker_type: testlib` with no `checker`"))?;
+                let name =
+                    file.ok_or_else(|| self.refusal("`checker_type: testlib` with no `checker`"))?;
                 let path = self.settings.path.with_file_name(&name);
                 if !path.is_file() {
-                    return Err(self.refusal(&format!("its built-in checker `{}`", text::clip(name, 30))));
+                    return Err(
+                        self.refusal(&format!("its built-in checker `{}`", text::clip(name, 30)))
+                    );
                 }
                 let mut program = ProgramFile::new(&name, confine::inside(&problem.root, path)?);
                 let header = self.settings.path.with_file_name("testlib.h");

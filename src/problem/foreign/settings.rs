@@ -15,10 +15,11 @@ impl Settings {
     /// A file that cannot be parsed is read line by line, since it may be some other tool's.
     pub fn read(path: PathBuf) -> Result<Self> {
         let text = files::read_text(&path)?;
-        let root = serde_saphyr::from_str(&text).ok().filter(Value::is_object).unwrap_or_else(|| {
-            let pairs = text.lines().filter_map(|line| line.split_once([':', ' ', '\t']));
-            pairs.map(|(key, value)| (key, value.trim().trim_matches(['"', '\'']))).collect()
-        });
+        let root =
+            serde_saphyr::from_str(&text).ok().filter(Value::is_object).unwrap_or_else(|| {
+                let pairs = text.lines().filter_map(|line| line.split_once([':', ' ', '\t']));
+                pairs.map(|(key, value)| (key, value.trim().trim_matches(['"', '\'']))).collect()
+            });
         Ok(Self { path, root })
     }
 

@@ -27,19 +27,28 @@ fn a_cms_task_reads_files_unless_it_says_not_to() {
     assert_eq!(problem(task).input_file.as_deref(), Some("input.txt"));
     let problem = problem(&format!("{task}memory_limit: 32\ninfile: \"\"\noutfile: \"\"\n"));
     assert_eq!((problem.input_file, problem.output_file), (None, None));
-    assert_eq!((problem.limits.time, problem.limits.memory), (TimeSpan::millis(500), ByteSize::mib(32)));
+    assert_eq!(
+        (problem.limits.time, problem.limits.memory),
+        (TimeSpan::millis(500), ByteSize::mib(32))
+    );
 }
 
 #[test]
 fn what_could_change_a_verdict_is_refused_by_name() {
     for (files, words) in [
-        ("config.yaml\ntime: 1s\ntype: interactive", "Hydro's format, and kibitzer cannot apply `type"),
+        (
+            "config.yaml\ntime: 1s\ntype: interactive",
+            "Hydro's format, and kibitzer cannot apply `type",
+        ),
         ("config.yaml\nchecker_type: lemon", "`checker_type: lemon`"),
         ("config.yaml\nchecker_type: testlib\nchecker: wcmp", "built-in checker `wcmp`"),
         ("config.yaml\ntime: 1s\nsubtasks: [{time: 3s}]", "differs from case to case"),
         ("config.yaml\ntime: soon", "`time` cannot be `soon`"),
         ("config.yaml\nfilename: ../x", "the file name"),
-        ("task.yaml\ntime_limit: 1\n== check/checker.cpp", "CMS's format, and kibitzer cannot apply check/"),
+        (
+            "task.yaml\ntime_limit: 1\n== check/checker.cpp",
+            "CMS's format, and kibitzer cannot apply check/",
+        ),
         ("task.yaml\ntime_limit: 1\n== sol/grader.cpp", "sol/grader.cpp"),
         ("init.yml\ntest_cases: [{checker: floats}]", "`checker: floats`"),
         ("problem.conf\nn_tests 1\nuse_builtin_checker rcmp4", "UOJ's"),
@@ -53,7 +62,8 @@ fn what_could_change_a_verdict_is_refused_by_name() {
 
 #[test]
 fn another_tool_s_file_of_the_same_name_changes_nothing() {
-    let problem = problem(&format!("{CASES}== config.yaml\ntheme: [dark\n== task.yaml\nversion: 3"));
+    let problem =
+        problem(&format!("{CASES}== config.yaml\ntheme: [dark\n== task.yaml\nversion: 3"));
     assert_eq!((problem.format, problem.origin), (Format::Plain, None));
     assert!(matches!(problem.checking, Checking::Compare(Comparison::Tokens { .. })));
 }

@@ -90,7 +90,9 @@ impl Converter<'_> {
     }
 
     fn piece(&mut self, reader: &mut Reader) -> String {
-        if let Some((set, length)) = ligature(reader.0).filter(|(set, _)| !self.is_code || *set == " ") {
+        if let Some((set, length)) =
+            ligature(reader.0).filter(|(set, _)| !self.is_code || *set == " ")
+        {
             reader.take(length);
             return set.to_owned();
         }
@@ -193,7 +195,9 @@ impl Converter<'_> {
             "section" => self.heading("##", reader.argument()),
             "subsection" | "subsubsection" | "paragraph" => self.heading("###", reader.argument()),
             "InputFile" | "OutputFile" => self.heading("##", name.trim_end_matches("File")),
-            "Note" | "Notes" | "Scoring" | "Interaction" | "Explanation" => self.heading("##", name),
+            "Note" | "Notes" | "Scoring" | "Interaction" | "Explanation" => {
+                self.heading("##", name)
+            }
             "emph" | "textit" | "textsl" | "underline" => self.marked("*", reader.argument()),
             "textbf" => self.marked("**", reader.argument()),
             "texttt" | "t" => self.code(reader.argument()),
@@ -275,7 +279,8 @@ impl Converter<'_> {
         match name {
             "equation" | "displaymath" => return self.formula(body.0, true),
             "align" | "eqnarray" | "gather" => {
-                return self.formula(&format!("\\begin{{aligned}}{}\\end{{aligned}}", body.0), true);
+                return self
+                    .formula(&format!("\\begin{{aligned}}{}\\end{{aligned}}", body.0), true);
             }
             _ => _ = body.option(),
         }
@@ -287,7 +292,9 @@ impl Converter<'_> {
                 self.table(body)
             }
             "quote" | "quotation" => block(&textwrap::indent(self.text(body.0).trim(), "> ")),
-            "Input" | "Output" | "Interaction" => self.heading("##", name) + &block(&self.text(body.0)),
+            "Input" | "Output" | "Interaction" => {
+                self.heading("##", name) + &block(&self.text(body.0))
+            }
             "problem" => {
                 // Polygon's files and limits follow the title.
                 let [title, ..] = [(); 5].map(|()| body.argument());
@@ -321,7 +328,9 @@ impl Converter<'_> {
         let mut rows = Vec::new();
         for row in Reader(&without_comments(body.0)).split("\\\\") {
             // A bar in a formula would end its cell.
-            let cell = |cell| regex!(r"\\?\|").replace_all(&one_line(&self.text(cell)), "\\|").into_owned();
+            let cell = |cell| {
+                regex!(r"\\?\|").replace_all(&one_line(&self.text(cell)), "\\|").into_owned()
+            };
             let cells: Vec<_> = Reader(row).split("&").into_iter().map(cell).collect();
             rows.extend(Some(cells).filter(|cells| cells.iter().any(|cell| !cell.is_empty())));
         }
@@ -336,7 +345,11 @@ impl Converter<'_> {
 
 /// What a font switch applies to.
 fn scope<'a>(reader: &mut Reader<'a>) -> &'a str {
-    if reader.0.starts_with('{') { reader.argument() } else { reader.take(reader.0.len()).trim_start() }
+    if reader.0.starts_with('{') {
+        reader.argument()
+    } else {
+        reader.take(reader.0.len()).trim_start()
+    }
 }
 
 /// A commented-out item or row must not be split off as one.

@@ -79,7 +79,9 @@ impl<'a> Reader<'a> {
             let read = start.len() - self.0.len();
             let mut ahead = self;
             let is_word = separator.ends_with(|c: char| c.is_ascii_alphabetic());
-            if ahead.skip(separator) && !(is_word && ahead.0.starts_with(|c: char| c.is_ascii_alphabetic())) {
+            if ahead.skip(separator)
+                && !(is_word && ahead.0.starts_with(|c: char| c.is_ascii_alphabetic()))
+            {
                 parts.push(&start[..read]);
                 (self, start) = (ahead, ahead.0);
             } else if self.skip("\\begin{") {

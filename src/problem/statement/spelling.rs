@@ -87,5 +87,8 @@ pub(super) fn ligature(text: &str) -> Option<(&'static str, usize)> {
         (">>", "»"),
         ("~", " "),
     ];
-    LIGATURES.iter().find(|(marks, _)| text.starts_with(marks)).map(|&(marks, set)| (set, marks.len()))
+    LIGATURES
+        .iter()
+        .find(|(marks, _)| text.starts_with(marks))
+        .map(|&(marks, set)| (set, marks.len()))
 }

@@ -68,7 +68,10 @@ fn pictures_go_along_but_nothing_else_does() {
         == p/img/a.png\n== p/solution.c\n== b.png\n== p/c.png -> solution.c",
     );
     let files = portable(&folder.path().join("p/s.md")).unwrap();
-    assert_eq!(files.iter().map(|file| &file.path).collect::<Vec<_>>(), ["statement.md", "img/a.png"]);
+    assert_eq!(
+        files.iter().map(|file| &file.path).collect::<Vec<_>>(),
+        ["statement.md", "img/a.png"]
+    );
     assert!(files[0].text().starts_with("![a](img/a.png) "));
 }
 
