@@ -4,27 +4,35 @@ use std::path::{Path, PathBuf};
 
 use super::options::LimitOptions;
 use super::{Context, Status};
-use crate::base::{Error, Result, TimeSpan};
+use crate::base::{CandidateResult, Error, Fault, HintLevel, Result, TimeSpan, files};
 use crate::problem::Problem;
 use crate::report;
+use crate::tasks::course::{self, Assignment, Course, ScoreBy};
+use crate::tasks::feedback::{Feedback, Judged, ListedCase};
 use crate::tasks::grade::{
-    self, Layout, Marks, OutFolder, Pattern, Pick, Plan, ScoreBy, Settings, Shard, Standing,
+    DaysLate, Earlier, Layout, Marks, OutFolder, Pattern, Pick, Plan, Settings, Shard, Standing,
+    Statements,
 };
 
 /// Grade a whole class, from the course's zip to a gradebook and feedback
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
+  kibitzer grade submissions.zip --assignment lab2 --out marks
   kibitzer grade submissions.zip --problem 1915 --out marks
   kibitzer grade submissions.zip --problem 1915=2 --problem 2243 \\
       --roster worksheet.csv --out marks
 
-Exit status: 0 all work that was handed in has a mark, however low; 1 some is
-ambiguous or unreadable; 3 the judge failed on some.")]
+Exit status: 0 all work that was handed in has a mark, however low; 1 some
+waits for you; 3 the judge failed on some.")]
 pub(super) struct Args {
-    /// A zip or a folder: from Moodle, Canvas or Blackboard, or a file or folder per student
+    /// A zip or a folder: a course system's download, or a file or folder per student
     submissions: PathBuf,
+    /// An assignment of course.toml, with its problems, roster, deadlines and hints
+    #[arg(long, value_name = "NAME", conflicts_with = "problems")]
+    assignment: Option<String>,
     /// A problem's name or path, as PROBLEM=WEIGHT if its weight is not 1; may be repeated
-    #[arg(long = "problem", required = true, value_name = "PROBLEM", value_parser = weighted)]
+    #[arg(long = "problem", required_unless_present = "assignment")]
+    #[arg(value_name = "PROBLEM", value_parser = weighted)]
     problems: Vec<(String, f64)>,
     /// The folder for the marks, the report and the feedback
     #[arg(long, value_name = "DIR")]
@@ -33,7 +41,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
     /// The roster's column for the marks, where it has several assignments
-    #[arg(long, value_name = "TITLE", requires = "roster")]
+    #[arg(long, value_name = "TITLE")]
     grade_column: Option<String>,
     /// Which files are for a problem, where they are not named after it
     #[arg(long = "match", value_name = "PROBLEM=GLOB")]
@@ -41,10 +49,15 @@ pub(super) struct Args {
     /// Which of a student's files counts: STUDENT=FILE or STUDENT:PROBLEM=FILE
     #[arg(long = "pick", value_name = "CHOICE")]
     picks: Vec<Pick>,
-    /// By the problem's own rules, or by the share of cases passed
-    #[arg(long, value_enum, default_value_t, value_name = "RULE")]
-    score_by: ScoreBy,
-    /// Say in the feedback why each failing program fails, and group the class by cause
+    /// How many days a student's work was late, where the download does not say
+    #[arg(long, value_name = "STUDENT=DAYS", requires = "assignment", conflicts_with = "problems")]
+    late: Vec<DaysLate>,
+    /// Take work as on time unless the download or --late says otherwise
+    #[arg(long, requires = "assignment", conflicts_with = "problems")]
+    on_time: bool,
+    #[command(flatten)]
+    scoring: ScoringOptions,
+    /// Say in the feedback why each program fails, and group the class by mistake
     #[arg(long)]
     explain: bool,
     /// How long --explain searches for a failing input, for each program
@@ -66,6 +79,79 @@ pub(super) struct Args {
     shard: Option<Shard>,
 }
 
+/// What may be set on the command line in place of `course.toml`.
+#[derive(clap::Args)]
+struct ScoringOptions {
+    /// By the problem's own rules (the default), or by the share of cases passed
+    #[arg(long, value_enum, value_name = "RULE")]
+    score_by: Option<ScoreBy>,
+    /// How much students are told of a failure; the default is `cause`
+    #[arg(long, value_enum, value_name = "LEVEL")]
+    hints: Option<HintLevel>,
+}
+
+impl ScoringOptions {
+    fn settings(&self, assignment: Option<&Assignment>) -> Settings {
+        let usual = Settings::default();
+        Settings {
+            assignment: assignment.map(|assignment| assignment.name.clone()),
+            score_by: self.score_by.or(assignment.map(|set| set.score_by)).unwrap_or_default(),
+            hints: self.hints.or(assignment.map(|set| set.hints)).unwrap_or(usual.hints),
+            ..usual
+        }
+    }
+}
+
+/// `judge`'s options for Gradescope.
+#[derive(clap::Args)]
+pub(super) struct GradescopeOptions {
+    /// Also write the result as Gradescope's results.json
+    #[arg(long, value_name = "FILE")]
+    pub gradescope: Option<PathBuf>,
+    /// Score it as this assignment of course.toml does; the default is the one with this problem
+    #[arg(long, value_name = "NAME", requires = "gradescope")]
+    assignment: Option<String>,
+    /// By the problem's own rules (the default), or by the share of cases passed
+    #[arg(long, value_enum, value_name = "RULE", requires = "gradescope")]
+    score_by: Option<ScoreBy>,
+    /// How much the student is told of a failure; the default is `cause`
+    #[arg(long, value_enum, value_name = "LEVEL", requires = "gradescope")]
+    hints: Option<HintLevel>,
+}
+
+impl GradescopeOptions {
+    /// Writes the file, if one was asked for, with the score and the words that `grade` would give.
+    pub fn write(
+        &self,
+        context: &Context,
+        problem: &Problem,
+        result: &CandidateResult,
+    ) -> Result<()> {
+        let Some(path) = &self.gradescope else { return Ok(()) };
+        let assignment = match &self.assignment {
+            Some(name) => Some(set_in_course(name, context)?.0),
+            None => {
+                course(context)?.map(|it| it.assignment_with(&problem.name)).transpose()?.flatten()
+            }
+        };
+        if let Some(other) = assignment.as_ref().filter(|set| !set.has_problem(&problem.name)) {
+            return Err(Error::usage(format!(
+                "`{}` is no problem of `{}`",
+                problem.name, other.name
+            ))
+            .fix("name the assignment that has it"));
+        }
+        let scoring = ScoringOptions { score_by: self.score_by, hints: self.hints };
+        let settings = scoring.settings(assignment.as_ref());
+        let cases = ListedCase::all(problem);
+        let score = settings.score_by.score(result, cases.len());
+        let result = &CandidateResult { score, ..result.clone() };
+        let judged = Judged { result, findings: &[], cases: &cases };
+        let feedback = Feedback::new(judged, settings.disclosure());
+        files::write(path, format!("{:#}\n", report::gradescope::document(&feedback)))
+    }
+}
+
 fn weighted(text: &str) -> Result<(String, f64), String> {
     let Some((problem, weight)) = text.rsplit_once('=').filter(|_| !Path::new(text).exists())
     else {
@@ -78,29 +164,85 @@ fn weighted(text: &str) -> Result<(String, f64), String> {
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
+    let set = args.assignment.as_deref().map(|name| set_in_course(name, context)).transpose()?;
+    let (assignment, course_roster) = set.map_or((None, None), |(set, roster)| (Some(set), roster));
+    let roster = args.roster.or(course_roster);
+    if args.grade_column.is_some() && roster.is_none() {
+        return Err(Error::usage("--grade-column is for a roster, and there is none")
+            .fix("name one with --roster"));
+    }
     let open = |(name, weight): &(String, f64)| -> Result<(Problem, f64)> {
-        let mut problem = context.problem(name)?;
+        let mut problem = match &assignment {
+            Some(assignment) => problem_of(assignment, name, context)?,
+            None => context.problem(name)?,
+        };
         args.limits.apply(&mut problem);
         Ok((problem, *weight))
     };
+    let problems = assignment.as_ref().map_or(&args.problems, |assignment| &assignment.problems);
     let plan = Plan {
-        problems: args.problems.iter().map(open).collect::<Result<_>>()?,
-        submissions: args.submissions,
-        out: args.out,
-        roster: args.roster,
-        layout: args.layout,
-        patterns: args.patterns,
-        picks: args.picks,
+        problems: problems.iter().map(open).collect::<Result<_>>()?,
         settings: Settings {
-            score_by: args.score_by,
             reveal_secret: args.reveal_secret,
             explain: args.explain.then_some(args.budget),
             grade_column: args.grade_column,
+            ..args.scoring.settings(assignment.as_ref())
         },
+        assignment,
+        lateness: Statements { late: args.late, others_on_time: args.on_time },
+        submissions: args.submissions,
+        out: args.out,
+        roster,
+        layout: args.layout,
+        patterns: args.patterns,
+        picks: args.picks,
         shard: args.shard,
         fresh: args.fresh,
+        workers: None,
     };
-    publish(&plan.out, plan.shard, context, || grade::run(context.engine()?, &plan))
+    publish(&plan.out, plan.shard, context, |earlier| {
+        let marked = earlier.and_then(Earlier::assignment);
+        match marked.zip(plan.settings.assignment.as_deref()) {
+            // Its adjustments and picks would be taken for this assignment's.
+            Some((marked, wanted)) if marked != wanted => {
+                Err(Error::usage(format!("it holds the marks of `{marked}`, not of `{wanted}`"))
+                    .in_file(&plan.out)
+                    .fix("give each assignment its own --out"))
+            }
+            _ => plan.run(context.engine()?, earlier),
+        }
+    })
+}
+
+/// The workspace's course. A folder with a `course.toml` need not be a workspace yet.
+fn course(context: &Context) -> Result<Option<Course>> {
+    let root = context.workspace()?.map_or(Path::new(""), |workspace| workspace.root());
+    Course::find(root)
+}
+
+/// The assignment of this name, and the course's roster.
+fn set_in_course(name: &str, context: &Context) -> Result<(Assignment, Option<PathBuf>)> {
+    let course = course(context)?.ok_or_else(|| {
+        Error::usage(format!("there is no {} here to set `{name}`", course::FILE)).fix(format!(
+            "write one beside problems/, with [assignments.{name}] and `problems = {{ NAME = 1 }}`"
+        ))
+    })?;
+    Ok((course.assignment(name)?.clone(), course.roster))
+}
+
+/// Opens one of an assignment's problems. A name that is wrong is shown with its line.
+fn problem_of(assignment: &Assignment, name: &str, context: &Context) -> Result<Problem> {
+    let path = assignment.folder().join("problems").join(name);
+    if path.exists() {
+        return context.problem(&path.to_string_lossy());
+    }
+    context.problem(name).map_err(|error| match error.fault() {
+        Fault::Usage => {
+            let fix = error.fix_text().unwrap_or("name a folder of problems/");
+            assignment.error_at(name, error.headline()).fix(fix)
+        }
+        _ => error,
+    })
 }
 
 /// Claims the folder `out`, gets the marks, writes them there and reports them.
@@ -108,7 +250,7 @@ pub(super) fn publish(
     out: &Path,
     shard: Option<Shard>,
     context: &Context,
-    marks: impl FnOnce() -> Result<Marks>,
+    marks: impl FnOnce(Option<&Earlier>) -> Result<Marks>,
 ) -> Result<Status> {
     let mut folder = OutFolder::open(out, &report::grade::MAIN_FILES)?;
     let earlier = folder.earlier_marks()?;
@@ -117,15 +259,14 @@ pub(super) fn publish(
             .in_file(out)
             .fix("give each shard its own --out, and `merge` them into this one"));
     }
-    let mut marks = marks()?;
+    let mut marks = marks(earlier.as_ref())?;
     marks.overwriting().into_iter().for_each(|warning| context.events().warn(warning));
-    marks.class.changes = earlier.map(|earlier| earlier.changes(&marks.class.students));
     folder.publish(&report::grade::files(&mut marks)?, &context.events())?;
     let class = &marks.class;
     context.report(class, || report::grade::page(class, out))?;
     let statuses = class.students.iter().map(|student| match student.status {
-        Standing::JudgeError => Status::HarnessFailure,
-        standing => Status::failure_if(standing.needs_teacher()),
+        Standing::JudgeError if student.awaits_teacher() => Status::HarnessFailure,
+        _ => Status::failure_if(student.awaits_teacher()),
     });
     Ok(statuses.max().unwrap_or(Status::Success))
 }

@@ -27,5 +27,7 @@ pub(super) fn run(Args { shards, out }: Args, context: &Context) -> Result<Statu
             .in_file(out)
             .fix("choose another --out"));
     }
-    super::grade::publish(&out, None, context, || grade::merge(&shards, &context.events()))
+    super::grade::publish(&out, None, context, |earlier| {
+        grade::merge(&shards, &out, earlier, &context.events())
+    })
 }

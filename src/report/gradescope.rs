@@ -1,66 +1,84 @@
-//! Gradescope's `results.json`. Students read it, so it holds nothing of a secret case.
-
-use std::collections::HashSet;
+//! Gradescope's `results.json`. Students read it, so it is made from their [`Feedback`] alone.
 
 use serde_json::{Value, json};
 
-use crate::base::{CandidateResult, CaseResult, Verdict};
+use crate::base::{CandidateResult, HintLevel};
 use crate::problem::Problem;
+use crate::tasks::feedback::{
+    Advice, CaseFeedback, Disclosure, Feedback, Judged, ListedCase, ShownRun,
+};
+
+pub(crate) fn results(problem: &Problem, result: &CandidateResult) -> Value {
+    let judged = Judged { result, findings: &[], cases: &ListedCase::all(problem) };
+    document(&Feedback::new(judged, Disclosure::student(HintLevel::Cause)))
+}
 
 /// The score is out of 100. After a judge error there is none, which Gradescope shows as a failure
 /// of the autograder and not as a zero.
-pub(crate) fn results(problem: &Problem, result: &CandidateResult) -> Value {
-    let samples: HashSet<_> =
-        problem.cases.iter().filter(|case| case.sample).map(|case| &case.name).collect();
-    let mut secrets = 0;
-    let test = |case: &CaseResult| {
-        let is_sample = samples.contains(&case.name);
-        secrets += usize::from(!is_sample);
+pub(crate) fn document(feedback: &Feedback) -> Value {
+    let test = |case: &CaseFeedback| {
         json!({
-            "name": if is_sample { case.name.clone() } else { format!("Secret case {secrets}") },
-            "status": if case.verdict.is_accepted() { "passed" } else { "failed" },
-            "output": if is_sample { details(case) } else { case.verdict.words().to_owned() },
+            "name": case.name(),
+            "status": if case.verdict().is_accepted() { "passed" } else { "failed" },
+            "output": details(case),
             "output_format": "text",
-            "visibility": if is_sample { "visible" } else { "hidden" },
+            "visibility": if case.is_sample() { "visible" } else { "hidden" },
         })
     };
     let mut document = json!({
-        "output": summary(problem, result),
+        "output": summary(feedback),
         "output_format": "text",
         "visibility": "visible",
         // What `judge` prints quotes the first failing case.
         "stdout_visibility": "hidden",
     });
-    if let Some(score) = result.score {
+    if let Some(score) = feedback.score() {
         document["score"] = json!(score);
-        document["tests"] = result.cases.iter().map(test).collect();
+        document["tests"] = feedback.cases().iter().map(test).collect();
     }
     document
 }
 
-fn summary(problem: &Problem, result: &CandidateResult) -> String {
-    let Some(score) = result.score else {
+fn summary(feedback: &Feedback) -> String {
+    let Some(score) = feedback.score() else {
         return "The judge failed. That says nothing about your work; please tell your teacher."
             .into();
     };
-    let (words, passed, total) = (result.verdict.words(), result.passed(), problem.cases.len());
+    let (words, (passed, total)) = (feedback.verdict().words(), feedback.passed());
     let mut parts = vec![format!("{words}: {passed} of {total} cases passed, {score} out of 100")];
-    if result.verdict == Verdict::CompileError {
-        let log = result.compile_log.as_ref().filter(|log| !log.is_empty());
-        parts.push(log.unwrap_or(&result.message).clone());
-    }
-    parts.extend(result.hints.iter().map(|hint| match &hint.place {
-        Some(place) => format!("Hint for {}, line {}: {}", place.file, place.line, hint.message),
-        None => format!("Hint: {}", hint.message),
-    }));
+    parts.extend(feedback.compile_log().map(str::to_owned));
+    let (rules, penalty) = feedback.broken_rules();
+    parts.extend(rules.iter().map(|rule| advice("Broken rule", "in", rule)));
+    parts.extend(penalty.map(|percent| format!("Breaking a rule costs {percent}% of the score.")));
+    parts.extend(feedback.hints().iter().map(|hint| advice("Hint", "for", hint)));
     parts.join("\n\n")
 }
 
-fn details(case: &CaseResult) -> String {
-    let words = case.verdict.words();
-    match &case.evidence {
-        _ if case.verdict.is_accepted() => words.to_owned(),
-        Some(evidence) => format!("{words}: {}\n\nInput:\n{}", case.message, evidence.input),
-        None => format!("{words}: {}", case.message),
+fn advice(label: &str, link: &str, Advice { message, place }: &Advice) -> String {
+    match place {
+        Some(place) => format!("{label} {link} {}, line {}: {message}", place.file, place.line),
+        None => format!("{label}: {message}"),
     }
+}
+
+fn details(case: &CaseFeedback) -> String {
+    let words = case.verdict().words();
+    let Some(run) = case.run().filter(|_| !case.verdict().is_accepted()) else {
+        return words.to_owned();
+    };
+    let ShownRun { message, call, arguments, input, answer, interaction, transcript, .. } = run;
+    let heading = if message.is_empty() { words.to_owned() } else { format!("{words}: {message}") };
+    let captioned = [
+        ("Call", call),
+        ("Arguments", arguments),
+        ("Input", input),
+        ("Expected", answer),
+        ("A right exchange", interaction),
+        ("Exchange with the judge", transcript),
+    ];
+    let given = run.files.iter().map(|(name, text)| format!("Given in {name}:\n{text}"));
+    let parts = captioned
+        .into_iter()
+        .filter_map(|(caption, text)| Some(format!("{caption}:\n{}", text.as_ref()?)));
+    Vec::from_iter([heading].into_iter().chain(parts).chain(given)).join("\n\n")
 }

@@ -3,11 +3,13 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod assignments;
 mod browser;
 mod course;
 mod layouts;
 mod outputs;
 mod regrading;
+mod secrets;
 #[path = "../support/webdriver.rs"]
 mod webdriver;
 

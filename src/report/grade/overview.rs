@@ -1,15 +1,18 @@
 //! The whole class as `index.html` shows it.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
-use super::work::{Reader, Work};
-use crate::base::{Digest, Score, Verdict};
-use crate::tasks::grade::{Attempt, Class, GradedProblem, Standing, Student};
-
-/// The histogram has a bar for each ten marks, and one for full marks.
-const BANDS: usize = 11;
+use super::clusters::{self, Cluster};
+use super::new_cases;
+use super::statistics::{self, Band, PassRate, ProblemCounts};
+use super::work::Work;
+use crate::base::{Finding, Score};
+use crate::tasks::feedback::Disclosure;
+use crate::tasks::grade::{
+    Attempt, Breakdown, Class, GradedProblem, MissingCase, Mistake, Standing, Student,
+};
 
 #[derive(Serialize)]
 pub(super) struct Overview<'a> {
@@ -19,32 +22,23 @@ pub(super) struct Overview<'a> {
     standings: Vec<(Standing, usize)>,
     averages: Option<(Score, Score)>,
     bands: Vec<Band>,
-    problems: Vec<ProblemView<'a>>,
+    problems: Vec<ProblemCounts<'a>>,
+    rates: Vec<PassRate>,
+    /// The problems whose feedback can show no input.
+    bare: Vec<&'a str>,
     attention: Vec<Note>,
     changes: Vec<(String, String)>,
     failures: Vec<Cluster>,
-    causes: Vec<Cluster>,
+    mistakes: Vec<(Cluster, &'a Finding)>,
+    /// Each with its path in the folder.
+    missing_cases: Vec<(Cluster, &'a MissingCase, String)>,
     twins: Vec<Cluster>,
+    /// Whether any mark is other than its judged score.
+    has_breakdowns: bool,
     repairs: &'a [String],
     works: Vec<Work<'a>>,
     /// The grid's rows as JSON, with nothing in it that could end a `<script>`.
     rows: String,
-}
-
-#[derive(Serialize)]
-struct Band {
-    label: String,
-    students: usize,
-    /// As a percentage of the tallest.
-    height: usize,
-}
-
-#[derive(Serialize)]
-struct ProblemView<'a> {
-    problem: &'a GradedProblem,
-    attempts: usize,
-    /// Each case's name, and how many passed it.
-    rates: Vec<(&'a str, usize)>,
 }
 
 #[derive(Serialize)]
@@ -55,53 +49,56 @@ struct Note {
     message: String,
 }
 
-/// Students who have something in common, by their places in the class.
-#[derive(Serialize)]
-struct Cluster {
-    verdict: Option<Verdict>,
-    label: String,
-    names: String,
-    students: Vec<usize>,
-}
-
 #[derive(Serialize)]
 struct Row<'a> {
     id: &'a str,
     name: &'a str,
     status: Standing,
     score: Option<Score>,
+    breakdown: Option<Breakdown>,
     flags: Vec<&'static str>,
-    /// For each problem, its score and a letter for each case.
+    /// For each problem, its judged score and a letter for each case.
     problems: Vec<(Option<Score>, String)>,
 }
 
 impl<'a> Overview<'a> {
     pub fn of(class: &'a Class) -> serde_json::Result<Self> {
-        let twins = twins(class);
+        let twins = clusters::twins(class);
         let copied: BTreeSet<_> = twins.iter().flat_map(|twins| &twins.students).collect();
-        let students = class.students.iter().enumerate();
+        let students = || class.students.iter().enumerate();
         let rows: Vec<_> =
-            students.map(|(at, s)| Row::of(s, class, copied.contains(&at))).collect();
+            students().map(|(at, s)| Row::of(s, class, copied.contains(&at))).collect();
+        let places: HashMap<_, _> = students().map(|(at, student)| (&student.id, at)).collect();
+        let cluster = |problem: &str, label: &str, ids: &[String]| {
+            let students = ids.iter().filter_map(|id| places.get(id).copied());
+            Cluster::new(class, problem, label, students.collect())
+        };
+        let mistake =
+            |one: &'a Mistake| (cluster(&one.problem, &one.title, &one.students), &one.example);
+        let missing = |case: &'a MissingCase| {
+            let label = "full marks, but wrong on this input";
+            (cluster(&case.problem, label, &case.students), case, new_cases::path(case))
+        };
         let titles: Vec<_> = class.problems.iter().map(|problem| problem.title.as_str()).collect();
         let changes = class.changes.iter().flatten();
         Ok(Self {
-            title: titles.join(" · "),
+            title: class.title.clone().unwrap_or_else(|| titles.join(" · ")),
             facts: facts(class),
             shard: class.shard.map(|shard| shard.to_string()),
             standings: Standing::ALL.map(|standing| (standing, class.count(standing))).into(),
             averages: class.averages(),
-            bands: bands(class),
-            problems: class
-                .problems
-                .iter()
-                .map(|problem| ProblemView::of(problem, class))
-                .collect(),
+            bands: statistics::bands(class),
+            problems: statistics::by_problem(class),
+            rates: statistics::pass_rates(class),
+            bare: class.problems_with_bare_feedback().map(|problem| &*problem.name).collect(),
             attention: attention(class),
             changes: changes.map(|change| (change.label(), change.summary())).collect(),
-            failures: failures(class),
-            causes: causes(class),
+            failures: clusters::failures(class),
+            mistakes: class.mistakes.iter().map(mistake).collect(),
+            missing_cases: class.missing_cases.iter().map(missing).collect(),
+            has_breakdowns: class.students.iter().any(|student| student.breakdown.is_some()),
             repairs: &class.repairs,
-            works: class.students.iter().map(|s| Work::of(s, class, Reader::Teacher)).collect(),
+            works: students().map(|(_, s)| Work::of(s, class, Disclosure::TEACHER)).collect(),
             rows: serde_json::to_string(&rows)?.replace('<', r"\u003c"),
             twins,
         })
@@ -111,49 +108,29 @@ impl<'a> Overview<'a> {
 fn facts(class: &Class) -> Vec<(&'static str, String)> {
     let compilers = class.attempts().filter_map(|attempt| attempt.result.compiler.clone());
     let cached = class.attempts().filter(|attempt| attempt.cached).count();
-    let mut facts = vec![
-        ("Read as", class.layout.to_string()),
+    let mut facts = Vec::from_iter(class.layout.map(|layout| ("Read as", layout.to_string())));
+    if let Some(deadline) = &class.deadline {
+        facts.extend(deadline.due.clone().map(|due| ("Due", due)));
+        facts.extend(deadline.closes.clone().map(|closes| ("Closes", closes)));
+        facts.push(("Late penalty", format!("{}% a day", deadline.late_penalty_per_day)));
+        let extensions = deadline.extensions.iter();
+        facts.extend(extensions.map(|(id, due)| ("Extension", format!("{id}, until {due}"))));
+    }
+    facts.extend([
         ("Isolation", class.isolation.to_string()),
         ("Reused", format!("{cached} of {} results", class.attempts().count())),
         ("kibitzer", class.kibitzer.clone()),
-    ];
+    ]);
     facts.extend(BTreeSet::from_iter(compilers).into_iter().map(|version| ("Compiler", version)));
     facts
 }
 
-fn bands(class: &Class) -> Vec<Band> {
-    let mut counts = [0; BANDS];
-    for score in class.students.iter().filter_map(|student| student.score) {
-        counts[((score.value() / 10.0) as usize).min(BANDS - 1)] += 1;
-    }
-    let tallest = counts.into_iter().fold(1, usize::max);
-    let band = |(tens, students): (usize, usize)| Band {
-        label: (tens * 10).to_string(),
-        students,
-        height: (students * 100).div_ceil(tallest),
-    };
-    counts.into_iter().enumerate().map(band).collect()
-}
-
-impl<'a> ProblemView<'a> {
-    fn of(problem: &'a GradedProblem, class: &'a Class) -> Self {
-        let is_judged = |attempt: &&Attempt| attempt.result.score.is_some();
-        let attempts =
-            || class.students.iter().filter_map(|s| s.attempt(problem)).filter(is_judged);
-        let mut passes = HashMap::<&str, usize>::new();
-        for case in attempts().flat_map(|attempt| &attempt.result.cases) {
-            *passes.entry(&case.name).or_default() += usize::from(case.verdict.is_accepted());
-        }
-        let names = problem.cases.iter().map(|case| case.name.as_str());
-        let rates = names.map(|name| (name, passes.get(name).copied().unwrap_or(0))).collect();
-        Self { problem, attempts: attempts().count(), rates }
-    }
-}
-
 fn attention(class: &Class) -> Vec<Note> {
     let note = |(at, student): (usize, &Student)| {
-        let (status, message) = if student.status.needs_teacher() {
+        let (status, message) = if student.awaits_teacher() {
             (student.status.to_string(), student.message.clone()?)
+        } else if student.adjustments.iter().any(|adjustment| adjustment.outdated) {
+            ("changed".into(), "their work has changed since you adjusted it".into())
         } else if class.is_off_roster(student) {
             ("not on the roster".into(), "so their mark is not in the upload".into())
         } else {
@@ -164,70 +141,13 @@ fn attention(class: &Class) -> Vec<Note> {
     class.students.iter().enumerate().filter_map(note).collect()
 }
 
-/// Students by the verdict and the case of their first failure.
-fn failures(class: &Class) -> Vec<Cluster> {
-    let first = |Attempt { result, .. }: &Attempt| {
-        let case = result.first_failure().map(|case| case.name.clone());
-        (!result.verdict.is_accepted()).then_some((result.verdict, case))
-    };
-    clusters(class, first, |(verdict, case)| match case {
-        Some(case) => (Some(verdict), format!("{} on {case}", verdict.words())),
-        None => (Some(verdict), verdict.words().to_owned()),
-    })
-}
-
-/// Students by the kinds of fault that hints and findings name.
-fn causes(class: &Class) -> Vec<Cluster> {
-    let kinds = |attempt: &Attempt| {
-        let hinted = attempt.result.hints.iter().map(|hint| hint.kind);
-        Vec::from_iter(hinted.chain(attempt.findings.iter().map(|finding| finding.kind)))
-    };
-    clusters(class, kinds, |kind| (None, kind.title().to_owned()))
-}
-
-fn twins(class: &Class) -> Vec<Cluster> {
-    let content = |attempt: &Attempt| Some(attempt.content_digest);
-    let mut twins =
-        clusters(class, content, |digest: Digest| (None, format!("source {digest:.8}")));
-    twins.retain(|cluster| cluster.students.len() > 1);
-    twins
-}
-
-/// Groups each problem's attempts by their `keys`, largest group first.
-fn clusters<K: Ord, I: IntoIterator<Item = K>>(
-    class: &Class,
-    keys: impl Fn(&Attempt) -> I,
-    describe: impl Fn(K) -> (Option<Verdict>, String),
-) -> Vec<Cluster> {
-    const NAMED: usize = 6;
-    let mut groups = BTreeMap::<_, BTreeSet<usize>>::new();
-    for (at, student) in class.students.iter().enumerate() {
-        for attempt in &student.results {
-            for key in keys(attempt) {
-                groups.entry((&attempt.problem, key)).or_default().insert(at);
-            }
-        }
-    }
-    let cluster = |((problem, key), students): ((&String, K), BTreeSet<usize>)| {
-        let (verdict, label) = describe(key);
-        let label = if class.problems.len() > 1 { format!("{problem}: {label}") } else { label };
-        let names = students.iter().take(NAMED).map(|&at| class.students[at].name.as_str());
-        let names: Vec<_> = names.chain((students.len() > NAMED).then_some("…")).collect();
-        Cluster {
-            verdict,
-            label,
-            names: names.join(", "),
-            students: students.into_iter().collect(),
-        }
-    };
-    let mut clusters: Vec<_> = groups.into_iter().map(cluster).collect();
-    clusters.sort_by_key(|cluster| std::cmp::Reverse(cluster.students.len()));
-    clusters
-}
-
 impl<'a> Row<'a> {
     fn of(student: &'a Student, class: &Class, has_twin: bool) -> Self {
-        let flags = [(student.late, "late"), (has_twin, "identical")];
+        let flags = [
+            (student.late, "late"),
+            (student.adjustments.iter().any(|one| one.score.is_some()), "adjusted"),
+            (has_twin, "identical"),
+        ];
         let problem = |problem| {
             let attempt = student.attempt(problem);
             let letters = attempt.map(|attempt| letters(attempt, problem)).unwrap_or_default();
@@ -238,6 +158,7 @@ impl<'a> Row<'a> {
             name: &student.name,
             status: student.status,
             score: student.score,
+            breakdown: student.breakdown,
             flags: flags.into_iter().filter_map(|(is_set, flag)| is_set.then_some(flag)).collect(),
             problems: class.problems.iter().map(problem).collect(),
         }

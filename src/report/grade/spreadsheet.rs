@@ -1,28 +1,39 @@
 //! `grades.csv`, for Excel and its kin.
 
 use crate::base::{Error, Result, Score};
-use crate::tasks::grade::{Class, Student};
+use crate::tasks::grade::{Breakdown, Class, Student};
+
+/// They come last, and only where there is a deadline or an adjustment, so no other column moves.
+const PARTS: [&str; 5] = ["judged score", "days late", "late penalty", "adjustment", "comment"];
 
 /// UTF-8 behind a BOM, without which Excel reads the file in the system's own encoding.
 pub(super) fn grades(class: &Class) -> Result<Vec<u8>> {
     let mut builder = csv::WriterBuilder::new();
     let mut writer = builder.terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{feff}"));
-    let rows = class.students.iter().map(|student| row(student, class));
-    for row in [header(class)].into_iter().chain(rows) {
+    let has_parts = class.deadline.is_some()
+        || class
+            .students
+            .iter()
+            .any(|student| student.breakdown.is_some() || !student.adjustments.is_empty());
+    let rows = class.students.iter().map(|student| row(student, class, has_parts));
+    for row in [header(class, has_parts)].into_iter().chain(rows) {
         writer.write_record(row.into_iter().map(inert)).map_err(Error::harness)?;
     }
     writer.into_inner().map_err(Error::harness)
 }
 
-fn header(class: &Class) -> Vec<String> {
+fn header(class: &Class, has_parts: bool) -> Vec<String> {
     let mut cells = Vec::from(["id", "name", "status", "score", "late", "note"].map(String::from));
     for problem in &class.problems {
         cells.extend(["score", "verdict"].map(|what| format!("{} {what}", problem.name)));
     }
+    if has_parts {
+        cells.extend(PARTS.map(String::from));
+    }
     cells
 }
 
-fn row(student: &Student, class: &Class) -> Vec<String> {
+fn row(student: &Student, class: &Class, has_parts: bool) -> Vec<String> {
     let number = |score: Option<Score>| score.map(|score| score.to_string()).unwrap_or_default();
     let mut cells = vec![
         student.id.clone(),
@@ -37,11 +48,23 @@ fn row(student: &Student, class: &Class) -> Vec<String> {
         cells.push(number(result.and_then(|result| result.score)));
         cells.push(result.map(|result| result.verdict.to_string()).unwrap_or_default());
     }
+    if has_parts {
+        let plain = |judged| Breakdown { judged, penalty: Score::ZERO, adjustment: Score::ZERO };
+        let parts = student.breakdown.or(student.score.map(plain));
+        cells.extend([
+            number(parts.map(|parts| parts.judged)),
+            parts.map(|_| student.days_late().to_string()).unwrap_or_default(),
+            number(parts.map(|parts| parts.penalty)),
+            number(parts.map(|parts| parts.adjustment)),
+            student.comments(),
+        ]);
+    }
     cells
 }
 
 /// Puts an apostrophe before what a spreadsheet would run as a formula.
 fn inert(cell: String) -> String {
     const FORMULA: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
-    if cell.trim_start().starts_with(FORMULA) { format!("'{cell}") } else { cell }
+    let is_negative = cell.starts_with('-') && cell.parse::<f64>().is_ok_and(f64::is_finite);
+    if cell.trim_start().starts_with(FORMULA) && !is_negative { format!("'{cell}") } else { cell }
 }

@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use super::{GRADES, INDEX, UPLOAD};
-use crate::base::text::count;
+use super::folder::{FEEDBACK_ZIP, GRADES, INDEX, UPLOAD};
+use super::new_cases::NEW_CASES;
+use super::statistics::{self, ProblemCounts};
+use crate::base::text::{self, count};
 use crate::report::{Page, Span, Tone, command_line};
-use crate::tasks::grade::{Change, Class, RESULTS, Standing, Student};
+use crate::tasks::grade::{ADJUSTMENTS, Change, Class, RESULTS, Standing, Student};
 
 /// The most students in one list. The report has them all.
 const LISTED: usize = 30;
@@ -13,7 +15,11 @@ const LISTED: usize = 30;
 pub(crate) fn page(class: &Class, out: &Path) -> Page {
     let mut page = Page::default();
     totals(&mut page, class);
+    problems(&mut page, class);
+    mistakes(&mut page, class);
+    missing_cases(&mut page, class);
     unmarked(&mut page, class);
+    lateness(&mut page, class);
     if let Some(changes) = &class.changes {
         changed(&mut page, changes);
     }
@@ -23,8 +29,9 @@ pub(crate) fn page(class: &Class, out: &Path) -> Page {
 
 fn totals(page: &mut Page, class: &Class) {
     let shard = class.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
+    let layout = class.layout.map(|layout| format!(", read as {layout}")).unwrap_or_default();
     let students = count(class.students.len(), "student");
-    page.paragraph(0, Tone::Strong, &format!("{students}{shard}, read as {}", class.layout));
+    page.paragraph(0, Tone::Strong, &format!("{students}{shard}{layout}"));
     for standing in Standing::ALL.into_iter().filter(|&standing| class.count(standing) > 0) {
         let tone = if standing.needs_teacher() { Tone::Caution } else { Tone::Plain };
         let averages = class.averages().filter(|_| standing == Standing::Judged);
@@ -32,6 +39,14 @@ fn totals(page: &mut Page, class: &Class) {
         let text =
             format!("{:4} {standing}{}", class.count(standing), averages.unwrap_or_default());
         page.line(2, [Span::new(tone, text)]);
+    }
+    let parts = || class.students.iter().filter_map(|student| student.breakdown);
+    if let late @ 1.. = parts().filter(|parts| parts.penalty.value() > 0.0).count() {
+        page.paragraph(2, Tone::Plain, &format!("{} with a late penalty", count(late, "mark")));
+    }
+    let is_adjusted = |student: &&Student| !student.adjustments.is_empty();
+    if let adjusted @ 1.. = class.students.iter().filter(is_adjusted).count() {
+        page.paragraph(2, Tone::Plain, &format!("{} in {ADJUSTMENTS}", count(adjusted, "student")));
     }
     let reused = class.attempts().filter(|attempt| attempt.cached).count();
     if reused > 0 {
@@ -49,8 +64,101 @@ fn totals(page: &mut Page, class: &Class) {
     }
 }
 
+fn problems(page: &mut Page, class: &Class) {
+    if class.problems.len() > 1 {
+        let row = |ProblemCounts { problem, handed_in, full_marks, mean }| {
+            vec![
+                Span::plain(&problem.name),
+                Span::plain(format_args!("{handed_in} handed in")),
+                Span::plain(format_args!("{full_marks} with full marks")),
+                Span::plain(mean.map(|mean| format!("mean {mean}")).unwrap_or_default()),
+            ]
+        };
+        page.gap().table(2, &Vec::from_iter(statistics::by_problem(class).into_iter().map(row)));
+    }
+    let bare: Vec<_> = class.problems_with_bare_feedback().map(|problem| &*problem.name).collect();
+    if !bare.is_empty() {
+        let note = format!(
+            "Feedback is bare: with no sample in {}, students see only verdicts such as \"wrong \
+             answer on secret case 1\". Move a case into a folder called sample/, or grade with \
+             --reveal-secret.",
+            bare.join(", ")
+        );
+        page.gap().paragraph(0, Tone::Caution, &note);
+    }
+}
+
+fn mistakes(page: &mut Page, class: &Class) {
+    const SHOWN: usize = 8;
+    if class.settings.explain.is_none() || class.mistakes.is_empty() {
+        return;
+    }
+    page.gap().paragraph(0, Tone::Strong, "Commonest mistakes:");
+    for mistake in class.mistakes.iter().take(SHOWN) {
+        let label = Span::plain(format_args!("{:4}", mistake.students.len()));
+        page.item(2, label, &on_problem(class, &mistake.problem, &mistake.title));
+        let whose = mistake.students.first().map_or("", String::as_str);
+        let line = mistake.example.place.as_ref().map(|place| format!(", line {}", place.line));
+        let example = format!("{whose}{}: {}", line.unwrap_or_default(), mistake.example.message);
+        page.paragraph(7, Tone::Faint, &example);
+    }
+    rest(page, class.mistakes.len(), SHOWN);
+}
+
+fn missing_cases(page: &mut Page, class: &Class) {
+    if class.missing_cases.is_empty() {
+        return;
+    }
+    page.gap().paragraph(0, Tone::Strong, "Full marks, but wrong on an input that is no case:");
+    for case in class.missing_cases.iter().take(LISTED) {
+        let doubt = if case.inferred { ", if this input is allowed" } else { "" };
+        let who = on_problem(class, &case.problem, &case.students.join(", "));
+        page.paragraph(2, Tone::Caution, &format!("{who}{doubt}:"));
+        page.block(4, &text::head(case.input.as_bytes(), 4, 72));
+    }
+    rest(page, class.missing_cases.len(), LISTED);
+    let offer = format!("To count them, add the cases in {NEW_CASES}/ to the problem and regrade.");
+    page.paragraph(2, Tone::Faint, &offer);
+}
+
+fn on_problem(class: &Class, problem: &str, text: &str) -> String {
+    if class.problems.len() > 1 { format!("{problem}: {text}") } else { text.to_owned() }
+}
+
+/// Asks how late the work was whose mark hangs on that.
+fn lateness(page: &mut Page, class: &Class) {
+    let unknown = class.students.iter().filter(|s| s.lateness_unknown && s.awaits_teacher());
+    let (late, undated): (Vec<_>, Vec<_>) = unknown.partition(|student| student.late);
+    if !late.is_empty() {
+        let question = "Not marked: the download says that these are late. By how many days?";
+        page.gap().paragraph(0, Tone::Strong, question);
+        for student in late.iter().take(LISTED) {
+            page.paragraph(2, Tone::Caution, &student.label());
+            option(page, "say so with, for example,", "--late", &format!("{}=1", student.id));
+        }
+        rest(page, late.len(), LISTED);
+    }
+    if let Some(first) = undated.first() {
+        let question = format!(
+            "Not marked: the download does not say when {} handed in. Was anyone late?",
+            count(undated.len(), "student")
+        );
+        page.gap().paragraph(0, Tone::Strong, &question);
+        option(page, "give each late one's days, as in", "--late", &format!("{}=1", first.id));
+        page.paragraph(4, Tone::Faint, "and add --on-time for everyone else");
+    }
+}
+
+/// An option to paste. It is never wrapped, since a break inside its quotes would change it.
+fn option(page: &mut Page, lead: &str, name: &str, value: &str) {
+    let option = command_line([name, value]);
+    page.line(4, [Span::new(Tone::Faint, format_args!("{lead} {option}"))]);
+}
+
 fn unmarked(page: &mut Page, class: &Class) {
-    let waiting: Vec<_> = class.students.iter().filter(|s| s.status.needs_teacher()).collect();
+    let is_only_undated = |s: &Student| s.status == Standing::Held && s.lateness_unknown;
+    let waiting: Vec<_> =
+        class.students.iter().filter(|s| s.awaits_teacher() && !is_only_undated(s)).collect();
     if !waiting.is_empty() {
         page.gap().paragraph(0, Tone::Strong, "Not marked:");
     }
@@ -59,10 +167,10 @@ fn unmarked(page: &mut Page, class: &Class) {
         page.paragraph(2, Tone::Caution, &format!("{}: {}", student.label(), student.status));
         page.paragraph(4, Tone::Plain, why);
         if let Some(pick) = pick(student, class) {
-            page.paragraph(4, Tone::Faint, &format!("choose with, for example, {pick}"));
+            option(page, "choose with, for example,", "--pick", &pick);
         }
     }
-    rest(page, waiting.len());
+    rest(page, waiting.len(), LISTED);
     let strangers: Vec<_> = class.students.iter().filter(|s| class.is_off_roster(s)).collect();
     if !strangers.is_empty() {
         page.gap().paragraph(0, Tone::Strong, &format!("Not on the roster, so not in {UPLOAD}:"));
@@ -70,15 +178,15 @@ fn unmarked(page: &mut Page, class: &Class) {
     for student in strangers.iter().take(LISTED) {
         page.paragraph(2, Tone::Caution, &student.label());
     }
-    rest(page, strangers.len());
+    rest(page, strangers.len(), LISTED);
 }
 
-/// An option that would settle a student's first ambiguity.
+/// A `--pick` that would settle a student's first ambiguity.
 fn pick(student: &Student, class: &Class) -> Option<String> {
     let ambiguity = student.ambiguities.first()?;
     let (id, file) = (&student.id, ambiguity.files.first()?);
     let whose = if class.problems.len() > 1 { &format!("{id}:{}", ambiguity.problem) } else { id };
-    Some(command_line(["--pick", &format!("{whose}={file}")]))
+    Some(format!("{whose}={file}"))
 }
 
 fn changed(page: &mut Page, changes: &[Change]) {
@@ -89,12 +197,12 @@ fn changed(page: &mut Page, changes: &[Change]) {
     let row = |change: &Change| vec![Span::plain(change.label()), Span::plain(change.summary())];
     let rows: Vec<_> = changes.iter().take(LISTED).map(row).collect();
     page.gap().paragraph(0, Tone::Strong, &heading).table(2, &rows);
-    rest(page, changes.len());
+    rest(page, changes.len(), LISTED);
 }
 
-fn rest(page: &mut Page, total: usize) {
-    if total > LISTED {
-        page.paragraph(2, Tone::Faint, &format!("and {} more; see {INDEX}", total - LISTED));
+fn rest(page: &mut Page, total: usize, shown: usize) {
+    if total > shown {
+        page.paragraph(2, Tone::Faint, &format!("and {} more; see {INDEX}", total - shown));
     }
 }
 
@@ -106,6 +214,9 @@ fn written(page: &mut Page, class: &Class, out: &Path) {
     let files =
         [(INDEX, "the report; start here"), (GRADES, "the marks")].into_iter().chain(upload);
     let folders = [("feedback/", "a page to hand to each student"), ("sources/", "their sources")];
+    let has_zip = class.students.iter().any(|student| class.moodle_folder(student).is_some());
+    let files =
+        files.chain(has_zip.then_some((FEEDBACK_ZIP, "the feedback, for Moodle's bulk upload")));
     let row = |(name, what)| vec![Span::plain(name), Span::new(Tone::Faint, what)];
     page.gap().line(0, [Span::new(Tone::Strong, format_args!("In {}:", out.display()))]);
     page.table(2, &files.chain(folders).map(row).collect::<Vec<_>>());

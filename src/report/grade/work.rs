@@ -1,204 +1,122 @@
-//! One student's work as a page shows it. What a reader may not see is left out here, so no
-//! template can give it away.
-
-use std::collections::HashMap;
+//! One student's work as a page shows it. Their results come only as [`Feedback`], so no template
+//! can give away what its reader may not see.
 
 use serde::Serialize;
 
 use super::listing::{Listing, listings};
-use crate::base::{
-    ByteSize, CaseResult, Evidence, GroupResult, Hint, Limits, Score, Verdict, text,
-};
-use crate::tasks::explain::Finding;
-use crate::tasks::grade::{Attempt, Class, GradedCase, GradedProblem, Standing, Student};
-
-/// Who a page is for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reader {
-    Teacher,
-    Student,
-}
+use crate::base::Score;
+use crate::tasks::course::Lateness;
+use crate::tasks::feedback::{CaseFeedback, Disclosure, Feedback};
+use crate::tasks::grade::{Adjustment, Breakdown, Class, GradedProblem, Standing, Student};
 
 #[derive(Serialize)]
 pub(super) struct Work<'a> {
+    for_teacher: bool,
+    assignment: Option<&'a str>,
     name: &'a str,
     id: &'a str,
     slug: &'a str,
     status: Standing,
     score: Option<Score>,
+    breakdown: Option<Breakdown>,
     late: bool,
+    days_late: u32,
     message: Option<&'a str>,
+    /// What the teacher says of the whole.
+    adjustments: Vec<Remark<'a>>,
     repairs: &'a [String],
     answers: Vec<Answer<'a>>,
-    /// Problems for which a judged student handed nothing in.
-    unanswered: Vec<&'a str>,
     unjudged: Vec<Listing<'a>>,
 }
 
+/// One problem, whether or not anything was handed in for it.
 #[derive(Serialize)]
 struct Answer<'a> {
+    /// Its place among the problems.
+    position: usize,
     title: &'a str,
     /// Its part of the whole score, in percent.
     share: Score,
-    verdict: Verdict,
-    words: &'static str,
-    score: Option<Score>,
-    passed: usize,
-    total: usize,
-    limits: Limits,
-    compiler: Option<&'a str>,
+    outcome: Option<Outcome>,
+    lateness: Lateness,
+    adjustments: Vec<Remark<'a>>,
     cached: bool,
-    /// The teacher has these in the grid.
-    cases: Vec<CaseView<'a>>,
-    groups: &'a [GroupResult],
-    failure: Option<CaseView<'a>>,
-    compile_log: Option<&'a str>,
-    hints: Vec<&'a Hint>,
-    findings: Vec<FindingView<'a>>,
     listings: Vec<Listing<'a>>,
 }
 
-#[derive(Clone, Serialize)]
-struct CaseView<'a> {
-    label: String,
-    verdict: Verdict,
-    words: &'static str,
-    /// `None` for a secret case. Even time and memory could be made to spell out its input.
-    shown: Option<Shown<'a>>,
-}
-
-#[derive(Clone, Serialize)]
-struct Shown<'a> {
-    usage: String,
-    message: &'a str,
-    evidence: Option<&'a Evidence>,
+/// A result, with the failure that is shown without being asked for.
+#[derive(Serialize)]
+pub(super) struct Outcome {
+    #[serde(flatten)]
+    feedback: Feedback,
+    first_failure: Option<usize>,
 }
 
 #[derive(Serialize)]
-struct FindingView<'a> {
-    finding: &'a Finding,
-    /// The example's input and outputs, each under its caption and cut to fit.
-    panels: Vec<(&'static str, String)>,
+struct Remark<'a> {
+    score: Option<Score>,
+    comment: &'a str,
+    outdated: bool,
+}
+
+impl Outcome {
+    pub fn of(feedback: Feedback) -> Self {
+        Self { first_failure: feedback.first_failure().map(CaseFeedback::position), feedback }
+    }
 }
 
 impl<'a> Work<'a> {
-    pub fn of(student: &'a Student, class: &'a Class, reader: Reader) -> Self {
-        let is_private = reader == Reader::Student && student.status == Standing::JudgeError;
-        let answer = |problem| {
-            let attempt = student.attempt(problem).filter(|_| !is_private)?;
-            Some(Answer::of(attempt, problem, class, reader))
-        };
-        let is_unanswered = |problem: &&GradedProblem| {
-            student.status == Standing::Judged && student.attempt(problem).is_none()
+    pub fn of(student: &'a Student, class: &'a Class, disclosure: Disclosure) -> Self {
+        let for_teacher = disclosure.is_for_teacher();
+        // A judge's error may quote a secret case, and a doubt about identity may name a classmate.
+        let is_private = matches!(student.status, Standing::JudgeError | Standing::Held);
+        // Work that may be somebody else's is shown to nobody but the teacher.
+        let is_own = student.status != Standing::Held || student.lateness_unknown;
+        let shows_work = for_teacher || is_own;
+        let weights: f64 = class.problems.iter().map(|problem| problem.weight).sum();
+        let answer = |(position, problem): (usize, &'a GradedProblem)| {
+            let attempt = student.attempt(problem).filter(|_| shows_work);
+            let feedback = attempt.map(|attempt| attempt.feedback(problem, disclosure));
+            let marked: Vec<_> = feedback.iter().flat_map(Feedback::marked_lines).collect();
+            let answer = Answer {
+                position,
+                title: &problem.title,
+                share: Score::new(100.0 * problem.weight / weights),
+                lateness: attempt.map(|attempt| attempt.lateness).unwrap_or_default(),
+                adjustments: remarks(student, Some(&problem.name), for_teacher),
+                cached: for_teacher && attempt.is_some_and(|attempt| attempt.cached),
+                listings: listings(attempt.map_or(&[], |attempt| &attempt.files), &marked),
+                outcome: feedback.map(Outcome::of),
+            };
+            let has_news = answer.outcome.is_some() || !answer.adjustments.is_empty();
+            (has_news || student.status == Standing::Judged).then_some(answer)
         };
         Self {
+            for_teacher,
+            assignment: class.title.as_deref(),
             name: &student.name,
             id: &student.id,
             slug: &student.slug,
             status: student.status,
             score: student.score,
+            breakdown: student.breakdown,
             late: student.late,
-            message: student.message.as_deref().filter(|_| !is_private),
-            repairs: &student.repairs,
-            answers: class.problems.iter().filter_map(answer).collect(),
-            unanswered: class.problems.iter().filter(is_unanswered).map(|p| &*p.title).collect(),
-            unjudged: listings(&student.unjudged_files, &[]),
+            days_late: student.days_late(),
+            message: student.message.as_deref().filter(|_| for_teacher || !is_private),
+            adjustments: remarks(student, None, for_teacher),
+            repairs: if shows_work { &student.repairs } else { &[] },
+            answers: class.problems.iter().enumerate().filter_map(answer).collect(),
+            unjudged: listings(if shows_work { &student.unjudged_files } else { &[] }, &[]),
         }
     }
 }
 
-impl<'a> Answer<'a> {
-    fn of(attempt: &'a Attempt, problem: &'a GradedProblem, class: &Class, reader: Reader) -> Self {
-        let result = &attempt.result;
-        let shows_secrets = reader == Reader::Teacher || class.settings.reveal_secret;
-        let mut cases = case_views(&result.cases, &problem.cases, shows_secrets);
-        let failures = || cases.iter().filter(|case| !case.verdict.is_accepted());
-        // A failure that can be shown helps more than an earlier one that cannot.
-        let failure = failures().find(|case| case.shown.is_some()).or(failures().next()).cloned();
-        let crash = failure.iter().filter_map(|case| case.shown.as_ref()?.evidence?.place.as_ref());
-        let hinted = result.hints.iter().filter_map(|hint| hint.place.as_ref());
-        let found = attempt.findings.iter().filter_map(|finding| finding.place.as_ref());
-        let places: Vec<_> = crash.chain(hinted).chain(found).collect();
-        // A finding with no example says less than the hint does.
-        let is_found = |hint: &Hint| {
-            attempt
-                .findings
-                .iter()
-                .any(|f| !f.secret && f.kind == hint.kind && f.place == hint.place)
-        };
-        let is_uncompiled = result.verdict == Verdict::CompileError;
-        let weights: f64 = class.problems.iter().map(|problem| problem.weight).sum();
-        cases.retain(|_| reader == Reader::Student);
-        Self {
-            title: &problem.title,
-            share: Score::new(100.0 * problem.weight / weights),
-            verdict: result.verdict,
-            words: result.verdict.words(),
-            score: result.score,
-            passed: result.passed(),
-            total: problem.cases.len(),
-            limits: result.limits,
-            compiler: result.compiler.as_deref(),
-            cached: attempt.cached && reader == Reader::Teacher,
-            groups: &result.groups,
-            compile_log: is_uncompiled.then(|| {
-                result
-                    .compile_log
-                    .as_deref()
-                    .filter(|log| !log.is_empty())
-                    .unwrap_or(&result.message)
-            }),
-            hints: result.hints.iter().filter(|hint| !is_found(hint)).collect(),
-            findings: attempt.findings.iter().map(FindingView::of).collect(),
-            listings: listings(&attempt.files, &places),
-            failure,
-            cases,
-        }
-    }
-}
-
-fn case_views<'a>(
-    results: &'a [CaseResult],
-    cases: &[GradedCase],
-    shows_secrets: bool,
-) -> Vec<CaseView<'a>> {
-    let results: HashMap<_, _> = results.iter().map(|result| (&result.name, result)).collect();
-    let mut secrets = 0;
-    let view = |case: &GradedCase| {
-        secrets += usize::from(!case.sample);
-        let result = *results.get(&case.name)?;
-        let shown = (case.sample || shows_secrets).then(|| Shown {
-            usage: format!(
-                "{:.0} ms, {}",
-                result.cpu_ms,
-                ByteSize::kib(result.memory_kib).rounded()
-            ),
-            message: &result.message,
-            evidence: result.evidence.as_deref(),
-        });
-        // A name such as `empty-list` gives a case away too.
-        let label =
-            if shown.is_some() { case.name.clone() } else { format!("Secret case {secrets}") };
-        Some(CaseView { label, verdict: result.verdict, words: result.verdict.words(), shown })
+fn remarks<'a>(student: &'a Student, problem: Option<&str>, for_teacher: bool) -> Vec<Remark<'a>> {
+    let remark = |Adjustment { score, comment, outdated, .. }: &'a Adjustment| Remark {
+        score: *score,
+        comment,
+        outdated: *outdated && for_teacher,
     };
-    cases.iter().filter_map(view).collect()
-}
-
-impl<'a> FindingView<'a> {
-    fn of(finding: &'a Finding) -> Self {
-        const LINES: usize = 24;
-        const COLUMNS: usize = 200;
-        let parts = finding.example.iter().flat_map(|example| {
-            [
-                ("Input", Some(&example.input)),
-                ("Expected", example.expected.as_ref()),
-                ("Printed", example.actual.as_ref()),
-                ("Exchange with the judge", example.transcript.as_ref()),
-            ]
-        });
-        let panel = |(caption, part): (_, Option<&String>)| {
-            Some((caption, text::head(part?.as_bytes(), LINES, COLUMNS)))
-        };
-        Self { finding, panels: parts.filter_map(panel).collect() }
-    }
+    let own = student.adjustments.iter().filter(|one| one.problem.as_deref() == problem);
+    own.map(remark).collect()
 }

@@ -5,8 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Shard;
-use super::class::{self, Standing, Student};
+use super::earlier::{Earlier, EarlierStudent};
+use super::student::{self, Standing, Student};
 use crate::base::Score;
 
 /// A student whose mark is not what it was.
@@ -26,43 +26,27 @@ pub(crate) struct Mark {
     pub score: Option<Score>,
 }
 
-/// The little that is read back from the last run's `results.json`.
-#[derive(Deserialize)]
-pub(crate) struct Earlier {
-    pub shard: Option<Shard>,
-    students: Vec<EarlierStudent>,
-}
-
-#[derive(Deserialize)]
-struct EarlierStudent {
-    id: String,
-    name: String,
-    status: Standing,
-    score: Option<Score>,
-}
-
-impl Earlier {
-    pub fn changes(&self, students: &[Student]) -> Vec<Change> {
-        let mark = |old: &EarlierStudent| Mark { status: old.status, score: old.score };
-        let mut marks: HashMap<_, _> =
-            self.students.iter().map(|old| (&old.id, mark(old))).collect();
-        let change = |id: &str, name: &str, before, after| {
-            (before != after).then(|| Change { id: id.into(), name: name.into(), before, after })
-        };
-        let mut changes = Vec::new();
-        for new in students {
-            let after = Some(Mark { status: new.status, score: new.score });
-            changes.extend(change(&new.id, &new.name, marks.remove(&new.id), after));
-        }
-        let gone = |old: &EarlierStudent| change(&old.id, &old.name, marks.remove(&old.id), None);
-        changes.extend(self.students.iter().filter_map(gone));
-        changes
+/// Each student whose mark differs from the earlier one, and each who is new or gone.
+pub(super) fn between(earlier: &Earlier, students: &[Student]) -> Vec<Change> {
+    let mark = |old: &EarlierStudent| Mark { status: old.status, score: old.score };
+    let mut marks: HashMap<_, _> =
+        earlier.students.iter().map(|old| (&old.id, mark(old))).collect();
+    let change = |id: &str, name: &str, before, after| {
+        (before != after).then(|| Change { id: id.into(), name: name.into(), before, after })
+    };
+    let mut changes = Vec::new();
+    for new in students {
+        let after = Some(Mark { status: new.status, score: new.score });
+        changes.extend(change(&new.id, &new.name, marks.remove(&new.id), after));
     }
+    let gone = |old: &EarlierStudent| change(&old.id, &old.name, marks.remove(&old.id), None);
+    changes.extend(earlier.students.iter().filter_map(gone));
+    changes
 }
 
 impl Change {
     pub fn label(&self) -> String {
-        class::label(&self.id, &self.name)
+        student::label(&self.id, &self.name)
     }
 
     /// `0 → 100`, or `missing → 100`.

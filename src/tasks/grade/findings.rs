@@ -1,65 +1,89 @@
-//! `--explain`: why each failing program fails. It never changes a mark.
+//! `--explain`: why each program fails. It never changes a mark.
 
-use super::Settings;
-use super::marking::Job;
-use crate::base::{CandidateResult, Digest, Error, Events, Result, TimeSpan, Verdict, files, text};
+use super::marking::distinct;
+use crate::base::{CandidateResult, Finding, Result, Source, TimeSpan, Verdict, text};
 use crate::judge::Judge;
-use crate::judge::jury::Jury;
-use crate::problem::Problem;
-use crate::tasks::explain::{Explainer, Finding, Options, Secrecy};
+use crate::tasks::explain::{Explainer, Options, Secrecy};
 
-const FINDINGS: &str = "findings";
+/// Most programs that pass every case are right, and the search on those would use its whole budget.
+const BUDGET_SHARE_IF_ACCEPTED: f64 = 0.2;
 
-/// The findings for each job, given its result.
+/// The findings for each program, given its result. `secrecy` says what students may be shown.
 pub(super) fn explain(
     judge: &Judge<'_>,
-    judged: &[(&Job, &CandidateResult)],
+    judged: &[(&Source, &CandidateResult)],
     budget: TimeSpan,
-    settings: &Settings,
+    secrecy: Secrecy,
 ) -> Result<Vec<Vec<Finding>>> {
-    let (engine, problem) = (judge.engine(), judge.problem());
-    let secrecy = if settings.reveal_secret { Secrecy::Reveal } else { Secrecy::Keep };
+    let mut findings = vec![Vec::new(); judged.len()];
+    let chosen = |is_wanted: &dyn Fn(usize, &CandidateResult) -> bool| -> Vec<_> {
+        let all = judged.iter().enumerate();
+        all.filter(|(at, one)| is_wanted(*at, one.1)).map(|(at, one)| (at, one.0)).collect()
+    };
     let options = Options { budget, secrecy, ..Options::default() };
-    let basis = Digest::keyed(FINDINGS).with_debug(options).with(means_digest(problem)?);
-    let jury = Jury::for_search(engine, problem);
-    let explainer = Explainer::new(engine, problem, &jury, options)?;
+    search(
+        judge,
+        "explaining",
+        &chosen(&|_, result| fails_a_case(result)),
+        options,
+        &mut findings,
+    )?;
 
-    let failing = judged.iter().filter(|(_, result)| is_worth_explaining(result)).count();
-    let programs = text::count(failing, "program");
-    engine.events().stage(format!("explaining {programs} on {}", problem.name), Some(failing));
-    engine.parallel(judged, |&(job, result)| {
-        if !is_worth_explaining(result) {
-            return Ok(Vec::new());
-        }
-        let key = basis.clone().with(job.fingerprint).finish();
-        let cached = engine.cache().get(FINDINGS, key).filter(|_| job.cached.is_some());
-        let findings = cached.map(Ok).unwrap_or_else(|| {
-            let findings = explainer.explain(&job.source, &Events::default())?.findings;
-            engine.cache().put(FINDINGS, key, &findings);
-            Ok(findings)
-        });
-        engine.events().advance(1);
-        findings.or_else(|error: Error| {
-            if error.is_interrupt() {
-                return Err(error);
+    // What fails only on secret cases is explained for the teacher alone.
+    if secrecy == Secrecy::Keep {
+        let unexplained = chosen(&|at, result| fails_a_case(result) && findings[at].is_empty());
+        let options = Options { secrecy: Secrecy::Reveal, ..options };
+        search(judge, "looking further into", &unexplained, options, &mut findings)?;
+        for (at, _) in unexplained {
+            for finding in &mut findings[at] {
+                (finding.secret, finding.example) = (true, None);
             }
-            engine.events().warn(format!("a program was not explained: {}", error.headline()));
-            Ok(Vec::new())
+        }
+    }
+
+    let accepted = chosen(&|_, result| result.verdict.is_accepted());
+    let options = Options { budget: budget.scaled(BUDGET_SHARE_IF_ACCEPTED), ..options };
+    search(judge, "trying more inputs on", &accepted, options, &mut findings)?;
+    Ok(findings)
+}
+
+/// Explains each of `programs` once, and puts its findings at its index in `findings`.
+fn search(
+    judge: &Judge<'_>,
+    doing: &str,
+    programs: &[(usize, &Source)],
+    options: Options,
+    findings: &mut [Vec<Finding>],
+) -> Result<()> {
+    if programs.is_empty() {
+        return Ok(());
+    }
+    let (engine, problem) = (judge.engine(), &judge.problem().name);
+    let (sources, index_of) = distinct(&programs.iter().map(|one| one.1).collect::<Vec<_>>());
+    let count = text::count(sources.len(), "program");
+    engine.events().stage(format!("{doing} {count} for {problem}"), Some(sources.len()));
+    let found = Explainer::with(judge, options, |explainer| {
+        engine.parallel(&sources, |source| {
+            let findings = explainer.findings(source);
+            engine.events().advance(1);
+            findings.or_else(|error| {
+                if error.is_interrupt() {
+                    return Err(error);
+                }
+                engine.events().warn(format!("a program was not explained: {}", error.headline()));
+                Ok(Vec::new())
+            })
         })
-    })
+    })?;
+    for (&(at, _), index) in programs.iter().zip(index_of) {
+        findings[at].clone_from(&found[index]);
+    }
+    Ok(())
 }
 
 /// A compile error already comes with the compiler's words and the hints.
-fn is_worth_explaining(result: &CandidateResult) -> bool {
-    result.score.is_some() && !matches!(result.verdict, Verdict::Accepted | Verdict::CompileError)
-}
-
-/// Covers what findings depend on and results do not: how inputs are made, checked and answered.
-fn means_digest(problem: &Problem) -> Result<Digest> {
-    let validators = problem.validators.iter().map(|validator| &validator.program);
-    let programs = validators.chain(&problem.generator).chain(&problem.reference);
-    let programs = programs.map(|program| Ok(program.read()?.digest()));
-    let grammars = problem.grammars.iter().map(|path| files::read_text(path).map(Digest::of));
-    let parts = programs.chain(grammars).collect::<Result<Vec<_>>>()?;
-    Ok(Digest::keyed("means").with_each(parts).finish())
+fn fails_a_case(result: &CandidateResult) -> bool {
+    result.score.is_some()
+        && result.verdict != Verdict::CompileError
+        && result.first_failure().is_some()
 }

@@ -7,8 +7,8 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::changes::Earlier;
-use super::class::{self, RESULTS, SCHEMA};
+use super::earlier::Earlier;
+use super::stored::{RESULTS, SCHEMA, read_json};
 use crate::base::files::{self, DRAFT_PREFIX};
 use crate::base::{Digest, Error, Events, IoContext, Result};
 
@@ -66,7 +66,7 @@ impl OutFolder {
                 .fix("wait for it, or give each shard its own --out"));
         }
         let stored = path.join(LEDGER);
-        let ledger = if stored.exists() { class::read_json(&stored)? } else { Ledger::default() };
+        let ledger = if stored.exists() { read_json(&stored)? } else { Ledger::default() };
         let real_folders = HashSet::new();
         let mut folder = Self { path: path.to_owned(), ledger, is_new, real_folders, _lock: lock };
         for name in main_files {
@@ -80,7 +80,7 @@ impl OutFolder {
     /// The marks that an earlier run left here.
     pub fn earlier_marks(&self) -> Result<Option<Earlier>> {
         let results = self.path.join(RESULTS);
-        results.exists().then(|| class::read_json(&results)).transpose()
+        results.exists().then(|| read_json(&results)).transpose()
     }
 
     /// Makes `outputs` our only files here, writing those that changed, in order.

@@ -1,54 +1,29 @@
-//! Spreading a class over several jobs, and putting their marks together again.
+//! Putting the marks of a class's shards together again.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
-use super::class::{self, Class, RESULTS};
+use super::adjustments::Adjustments;
+use super::class::Class;
+use super::earlier::Earlier;
+use super::lookup::Lookup;
+use super::marks::{self, Marks};
 use super::names::listed;
-use super::{Marks, folder, read_roster};
+use super::shard::Shard;
+use super::stored::{self, RESULTS};
+use super::{folder, student};
 use crate::base::{Error, Events, Result, files};
 
 /// A shard's copy of the roster, from which `merge` makes the upload.
 pub(crate) const SHARD_ROSTER: &str = "shard-roster.csv";
 
-/// Part `index` of `count`, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Shard {
-    index: usize,
-    count: usize,
-}
-
-impl Shard {
-    /// Students are dealt out in turn, so that shards are the same size.
-    pub(super) fn holds(self, position: usize) -> bool {
-        position % self.count == self.index - 1
-    }
-}
-
-impl FromStr for Shard {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(k, n)| k.parse().ok().zip(n.parse().ok()));
-        match numbers {
-            Some((index, count)) if (1..=count).contains(&index) => Ok(Self { index, count }),
-            _ => Err("write K/N with K from 1 to N, like 2/8"),
-        }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
-/// The marks of a whole class, from the folders of all of its shards.
-pub(crate) fn merge(folders: &[PathBuf], events: &Events) -> Result<Marks> {
+/// The marks of a whole class, from the folders of all of its shards and the adjustments in `out`.
+pub(crate) fn merge(
+    folders: &[PathBuf],
+    out: &Path,
+    earlier: Option<&Earlier>,
+    events: &Events,
+) -> Result<Marks> {
     let mut parts = BTreeMap::<usize, (&Path, Class)>::new();
     for folder in folders {
         let (shard, class) = read_shard(folder)?;
@@ -66,11 +41,13 @@ pub(crate) fn merge(folders: &[PathBuf], events: &Events) -> Result<Marks> {
     let (first, mut class) = parts.next().ok_or_else(|| Error::usage("no shard was named"))?;
     require_all(&present, class.shard.take().map_or(0, |shard| shard.count))?;
     class.students.extend(parts.flat_map(|(_, part)| part.students));
-    class.students.sort_by(class::by_id);
+    class.students.sort_by(student::by_id);
     warn_of_mixed_compilers(&class, events);
     let copy = class.roster.is_some().then(|| first.join(SHARD_ROSTER));
-    let roster = read_roster(copy.as_deref(), &class.problems, &class.settings)?;
-    Ok(Marks { class, roster })
+    let roster = marks::read_roster(copy.as_deref(), &class.problems, &class.settings)?;
+    let adjustments = Adjustments::read(out, &Lookup::new(&class.students), &class.problems)?;
+    adjustments.apply(&mut class.students, earlier, events);
+    Ok(Marks::new(class, roster, earlier))
 }
 
 fn read_shard(folder: &Path) -> Result<(Shard, Class)> {
@@ -80,7 +57,7 @@ fn read_shard(folder: &Path) -> Result<(Shard, Class)> {
             .in_file(folder)
             .fix("let `grade --shard` finish there, then merge again"));
     }
-    let mut class: Class = class::read_json(&results)?;
+    let mut class: Class = stored::read_json(&results)?;
     let shard = class.shard.filter(|shard| (1..=shard.count).contains(&shard.index));
     let shard = shard.ok_or_else(|| {
         Error::usage("it is not a shard").in_file(folder).fix("name folders made with --shard")
@@ -100,6 +77,7 @@ fn require_match(one: &Class, other: &Class, other_folder: &Path) -> Result<()> 
         (one.kibitzer != other.kibitzer, "the version of kibitzer"),
         (one.problems != other.problems, "the problems, their cases or their weights"),
         (one.settings != other.settings, "the options"),
+        (one.deadline != other.deadline, "the deadline, the extensions or the late penalty"),
         (one.isolation != other.isolation, "the isolation"),
         (one.submissions_digest != other.submissions_digest, "the submissions or the roster"),
     ];

@@ -1,0 +1,53 @@
+//! The little that a regrade reads back from the last run's `results.json`.
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+use super::shard::Shard;
+use super::student::{Adjustment, Standing};
+use crate::base::{Digest, Score};
+
+/// The marks that were in the folder.
+#[derive(Deserialize)]
+pub(crate) struct Earlier {
+    pub shard: Option<Shard>,
+    settings: Settings,
+    pub(super) students: Vec<EarlierStudent>,
+}
+
+#[derive(Deserialize)]
+struct Settings {
+    assignment: Option<String>,
+}
+
+impl Earlier {
+    pub fn assignment(&self) -> Option<&str> {
+        self.settings.assignment.as_deref()
+    }
+}
+
+#[derive(Deserialize)]
+pub(super) struct EarlierStudent {
+    pub id: String,
+    pub name: String,
+    pub status: Standing,
+    pub score: Option<Score>,
+    pub stated_days_late: Option<u32>,
+    #[serde(default)]
+    pub adjustments: Vec<Adjustment>,
+    pub work_digest: Option<Digest>,
+    pub results: Vec<EarlierAttempt>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct EarlierAttempt {
+    pub problem: String,
+    pub content_digest: Digest,
+}
+
+/// The earlier students by their ids; none, if there was no earlier run.
+pub(super) fn by_id(earlier: Option<&Earlier>) -> HashMap<&str, &EarlierStudent> {
+    let students = earlier.into_iter().flat_map(|earlier| &earlier.students);
+    students.map(|student| (student.id.as_str(), student)).collect()
+}

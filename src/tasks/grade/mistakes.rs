@@ -1,0 +1,105 @@
+//! What the class gets wrong, and what the cases let through.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::attempt::Attempt;
+use super::student::Student;
+use crate::base::{self, Finding};
+
+/// One mistake, and everyone who made it on one problem.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Mistake {
+    pub problem: String,
+    pub title: String,
+    /// By their ids. The example is the first one's.
+    pub students: Vec<String>,
+    pub example: Finding,
+}
+
+/// An input that is not among the cases, on which programs with full marks fail.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct MissingCase {
+    pub problem: String,
+    pub input: String,
+    pub answer: Option<String>,
+    /// Whether only a format that was inferred from the cases says that the input is valid.
+    pub inferred: bool,
+    /// By their ids.
+    pub students: Vec<String>,
+}
+
+/// The mistakes of programs that lost marks, commonest first.
+pub(super) fn commonest(students: &[Student]) -> Vec<Mistake> {
+    let mut groups = BTreeMap::<_, Vec<(&Student, Finding)>>::new();
+    for (student, attempt) in attempts(students).filter(|(_, one)| !passes(one)) {
+        for finding in faults(attempt) {
+            let group = groups.entry((&attempt.problem, finding.mistake().to_owned())).or_default();
+            if group.last().is_none_or(|(last, _)| last.id != student.id) {
+                group.push((student, finding));
+            }
+        }
+    }
+    let mistake = |((problem, title), mut group): ((&String, _), Vec<(&Student, Finding)>)| {
+        let best = (0..group.len()).min_by_key(|&at| rank_as_example(&group[at].1))?;
+        group[..=best].rotate_right(1);
+        let students = group.iter().map(|(student, _)| student.id.clone()).collect();
+        Some(Mistake { problem: problem.clone(), title, students, example: group.swap_remove(0).1 })
+    };
+    let mut mistakes: Vec<_> = groups.into_iter().filter_map(mistake).collect();
+    mistakes.sort_by_key(|mistake| Reverse(mistake.students.len()));
+    mistakes
+}
+
+/// The inputs that would catch programs with full marks, those that catch the most first.
+pub(super) fn missing_cases(students: &[Student]) -> Vec<MissingCase> {
+    let mut cases = BTreeMap::new();
+    for (student, attempt) in attempts(students).filter(|(_, one)| passes(one)) {
+        let failures = attempt.findings.iter().filter(|finding| is_to_blame(finding));
+        for example in failures.filter_map(|finding| finding.example.as_ref()) {
+            let case = cases.entry((&attempt.problem, &example.input)).or_insert(MissingCase {
+                problem: attempt.problem.clone(),
+                input: example.input.clone(),
+                answer: example.expected.clone(),
+                inferred: example.inferred,
+                students: Vec::new(),
+            });
+            if case.students.last() != Some(&student.id) {
+                case.students.push(student.id.clone());
+            }
+        }
+    }
+    let mut cases: Vec<_> = cases.into_values().collect();
+    cases.sort_by_key(|case| Reverse(case.students.len()));
+    cases
+}
+
+fn attempts(students: &[Student]) -> impl Iterator<Item = (&Student, &Attempt)> {
+    students.iter().flat_map(|student| student.results.iter().map(move |one| (student, one)))
+}
+
+fn passes(attempt: &Attempt) -> bool {
+    attempt.result.verdict.is_accepted()
+}
+
+fn is_to_blame(finding: &Finding) -> bool {
+    finding.standing != base::Standing::Harmless
+}
+
+/// The findings, or where there are none the judge's hints.
+fn faults(attempt: &Attempt) -> Vec<Finding> {
+    let found: Vec<_> = attempt.findings.iter().filter(|one| is_to_blame(one)).cloned().collect();
+    if !found.is_empty() {
+        return found;
+    }
+    let hints = attempt.result.hints.iter();
+    hints.map(|hint| Finding::new(hint.kind, &hint.message).at(hint.place.clone())).collect()
+}
+
+/// The best example for a lecture is proved, has its line, and fails on a short input.
+fn rank_as_example(finding: &Finding) -> impl Ord + use<> {
+    let input = finding.example.as_ref().map_or(usize::MAX, |example| example.input.len());
+    (finding.mend.is_none(), finding.standing, finding.place.is_none(), input)
+}
