@@ -5,10 +5,12 @@
 //! writes one (`write`), so the three uses cannot disagree on what a grammar means.
 
 mod analysis;
+pub(crate) mod infer;
 mod pattern;
 mod read;
 mod rng;
 mod run;
+mod spelling;
 mod syntax;
 
 #[cfg(test)]
@@ -27,6 +29,10 @@ use crate::base::{Error, Result};
 use analysis::Analysis;
 use syntax::Program;
 
+/// Comments that change how a grammar is used. Other readers of Checktestdata pass over them.
+const INFERRED: &str = "# kibitzer: inferred";
+const LOOSE_SPACING: &str = "# kibitzer: loose spacing";
+
 /// The grammar of a problem's input.
 #[derive(Debug)]
 pub(crate) struct Grammar {
@@ -34,6 +40,8 @@ pub(crate) struct Grammar {
     text: String,
     program: Program,
     analysis: OnceLock<Analysis>,
+    is_inferred: bool,
+    has_loose_spacing: bool,
 }
 
 impl Grammar {
@@ -45,7 +53,28 @@ impl Grammar {
                 .at(text.as_bytes(), mistake.offset)
                 .fix(mistake.fix)
         })?;
-        Ok(Self { path: path.into(), text: text.into(), program, analysis: OnceLock::new() })
+        let has = |comment| text.lines().any(|line| line.trim() == comment);
+        Ok(Self {
+            path: path.into(),
+            text: text.into(),
+            program,
+            analysis: OnceLock::new(),
+            is_inferred: has(INFERRED),
+            has_loose_spacing: has(LOOSE_SPACING),
+        })
+    }
+
+    pub fn copy(&self) -> Result<Self> {
+        Self::parse(&self.text, &self.path)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Whether it was guessed from the cases, and nobody has yet said that it is right.
+    pub fn is_inferred(&self) -> bool {
+        self.is_inferred
     }
 
     /// Validation needs none of this, so it is worked out on first use.

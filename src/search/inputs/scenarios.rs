@@ -20,11 +20,13 @@ impl Inputs<'_> {
     /// The scenarios of a case. A list is not scenarios unless the answer to two of its items is
     /// their own answers, one after the other.
     pub fn scenarios(&self, case: &Case) -> Result<Option<Scenarios>> {
-        let input = case.input.read()?;
-        let parts = self.jury.grammar()?.and_then(|grammar| grammar.scenarios(&input));
+        let input = self.text_of(case)?;
+        let parts = self.format()?.grammar().and_then(|it| it.scenarios(&it.admit(&input).ok()?));
         let (Some(parts), true) = (parts, self.jury.can_answer()?) else { return Ok(None) };
-        let answer =
-            |chosen: &[usize]| parts.join(chosen).map_or(Ok(None), |input| self.answer(&input));
+        let answer = |chosen: &[usize]| {
+            let joined = parts.join(chosen).map(|text| self.derived(case, &text)).transpose()?;
+            joined.flatten().map(|case| case.answer.read()).transpose()
+        };
         let last = parts.count() - 1;
         for [a, b] in [[0, last], [last, 0]] {
             let answers = [answer(&[a])?, answer(&[b])?, answer(&[a, b])?];

@@ -3,16 +3,15 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Instant;
 
 use super::stream::Plan;
-use super::{Budget, Inputs, Order};
-use crate::base::{Digest, Result};
+use super::{Inputs, Order};
+use crate::base::{Digest, Result, check_interrupt};
 use crate::problem::Case;
-use crate::run::engine::check_interrupt;
+use crate::search::budget::Budget;
 
 /// After so many steps with nothing new, there is taken to be nothing more.
-const MAX_BARREN_STEPS: usize = 240;
+pub(super) const MAX_BARREN_STEPS: usize = 240;
 
 #[derive(Debug)]
 pub(crate) struct Search<T> {
@@ -35,7 +34,7 @@ impl Inputs<'_> {
         if self.obstacle()?.is_some() {
             return Ok(search);
         }
-        let in_time = || Instant::now() < budget.deadline;
+        let in_time = || !budget.deadline.is_past();
         let mut seen = HashSet::new();
         let (mut next, mut last_new) = (0, 0);
         while search.tried < budget.tries && next < last_new + MAX_BARREN_STEPS && in_time() {
@@ -69,10 +68,17 @@ impl Inputs<'_> {
         Ok(search)
     }
 
-    fn input(&self, order: Order, step: usize) -> Result<Option<Arc<[u8]>>> {
+    pub(super) fn input(&self, order: Order, step: usize) -> Result<Option<Arc<[u8]>>> {
         check_interrupt()?;
-        let key = Digest::keyed("hunt").with_debug((order, step)).finish();
+        let key = Digest::keyed("step").with([order as u8]).with(step.to_le_bytes()).finish();
         self.inputs.get(key, || match self.stream()?.plan(order, step) {
+            Some(Plan::Draw { grammar, recipe, seed }) if grammar.is_inferred() => {
+                // A guess may well be impossible to draw from, and that is nobody's mistake.
+                let Ok(drawn) = grammar.draw(seed, recipe) else { return Ok(None) };
+                let examples = self.examples()?;
+                let crossed = (step % 3 == 2).then(|| examples.crossed(grammar, &drawn, seed));
+                Ok(Some(examples.ended_alike(&crossed.flatten().unwrap_or(drawn)).into()))
+            }
             Some(Plan::Draw { grammar, recipe, seed }) => {
                 self.forgiving(grammar.draw(seed, recipe).map(Arc::from))
             }

@@ -5,6 +5,8 @@ use crate::problem::grammar::{Grammar, Recipe, Rng, Shape, Values};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Order {
     SmallFirst,
+    /// Only small inputs, of many kinds.
+    Small,
     /// The largest and most extreme inputs take turns with the small ones from the start.
     BothEnds,
 }
@@ -24,6 +26,8 @@ const LADDER: [(usize, usize); 12] = [
     (3_000, 2),
     (Recipe::LARGEST, 6),
 ];
+
+const SMALL_REACHES: [usize; 7] = [1, 2, 3, 5, 8, 4, 24];
 
 /// The largest inputs, the most telling first.
 const EXTREMES: [(Shape, Values); 12] = [
@@ -54,7 +58,7 @@ const GENERATOR_DELAY: usize = 20;
 pub(super) struct Stream<'a> {
     grammar: Option<&'a Grammar>,
     /// The generator's argument lists.
-    args: Vec<Vec<String>>,
+    args: Vec<&'a [String]>,
     seed: u64,
 }
 
@@ -65,17 +69,22 @@ pub(super) enum Plan<'a> {
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(grammar: Option<&'a Grammar>, mut args: Vec<Vec<String>>, seed: u64) -> Self {
+    pub fn new(grammar: Option<&'a Grammar>, args: &'a [Vec<String>], seed: u64) -> Self {
+        let mut args: Vec<_> = args.iter().map(Vec::as_slice).collect();
         // Numbers among the arguments are usually sizes.
         args.sort_by_key(|args| args.iter().filter_map(|arg| arg.parse::<u64>().ok()).max());
         Self { grammar, args, seed }
+    }
+
+    pub fn draws(&self) -> bool {
+        self.grammar.is_some()
     }
 
     pub fn is_empty(&self) -> bool {
         self.grammar.is_none() && self.args.is_empty()
     }
 
-    pub fn plan(&self, order: Order, step: usize) -> Option<Plan<'_>> {
+    pub fn plan(&self, order: Order, step: usize) -> Option<Plan<'a>> {
         // A generator may read its seed as a signed number.
         let seed = Rng::stream(self.seed, step as u64).bits() >> 1;
         let Some(grammar) = self.grammar else { return self.generated(order, step, seed) };
@@ -84,14 +93,14 @@ impl<'a> Stream<'a> {
         generated.or_else(|| Some(Plan::Draw { grammar, recipe: recipe(order, step), seed }))
     }
 
-    fn generated(&self, order: Order, turn: usize, seed: u64) -> Option<Plan<'_>> {
+    fn generated(&self, order: Order, turn: usize, seed: u64) -> Option<Plan<'a>> {
         let turn = turn.checked_rem(self.args.len())?;
         let nth = match order {
-            Order::SmallFirst => turn,
+            Order::SmallFirst | Order::Small => turn,
             Order::BothEnds if turn.is_multiple_of(2) => self.args.len() - 1 - turn / 2,
             Order::BothEnds => turn / 2,
         };
-        Some(Plan::Generate { args: &self.args[nth], seed })
+        Some(Plan::Generate { args: self.args[nth], seed })
     }
 }
 
@@ -99,6 +108,14 @@ fn recipe(order: Order, step: usize) -> Recipe {
     let opening = 2 * EXTREMES.len();
     match order {
         Order::SmallFirst => rung(step),
+        Order::Small => {
+            let reach = SMALL_REACHES[step % SMALL_REACHES.len()];
+            Recipe {
+                reach,
+                shape: SHAPES[step % SHAPES.len()],
+                values: VALUES[step % VALUES.len()],
+            }
+        }
         Order::BothEnds if step < opening && step.is_multiple_of(2) => extreme(step / 2),
         // Strides up the ladder, so that the opening sees middling sizes too.
         Order::BothEnds if step < opening => rung(step / 2 * 9),
@@ -153,7 +170,7 @@ mod tests {
     #[test]
     fn a_generator_alone_gets_each_argument_list_with_new_seeds() {
         let args = [["far", "300"], ["far", "8"]].map(|args| args.map(String::from).to_vec());
-        let stream = Stream::new(None, args.to_vec(), 1);
+        let stream = Stream::new(None, &args, 1);
         let plans = [0, 1, 2].map(|step| match stream.plan(Order::SmallFirst, step) {
             Some(Plan::Generate { args, seed }) => (args[1].as_str(), seed),
             _ => panic!("step {step} does not use the generator"),

@@ -13,7 +13,8 @@ use super::{Explainer, Secrecy};
 use crate::base::{Digest, Events, FindingKind, Result, Source};
 use crate::code::lexical;
 use crate::problem::Case;
-use crate::search::inputs::{Budget, Order};
+use crate::search::budget::{Budget, Deadline};
+use crate::search::inputs::Order;
 
 /// The most failures that are followed up, whether or not they lead to a new fault.
 const MOST_LEADS: usize = 8;
@@ -76,7 +77,7 @@ impl<'a> Inquiry<'a> {
         let options = self.explainer.options;
         if options.secrecy == Secrecy::Keep {
             let deadline = Instant::now() + options.budget.0;
-            let budget = Budget { tries: INPUTS_BEFORE_SECRETS, deadline };
+            let budget = Budget { tries: INPUTS_BEFORE_SECRETS, deadline: Deadline(deadline) };
             self.search(Lens::Judged, Order::SmallFirst, budget)?;
         }
         self.review(secrets)?;
@@ -254,7 +255,11 @@ impl<'a> Inquiry<'a> {
                 if lens == Lens::Judged { INPUTS_PER_SECOND } else { INPUTS_PER_SECOND / 4.0 };
             let tries = (share.as_secs_f64() * rate).ceil() as usize;
             if self.findings.is_empty() {
-                self.search(lens, order, Budget { tries, deadline: Instant::now() + share })?;
+                self.search(
+                    lens,
+                    order,
+                    Budget { tries, deadline: Deadline(Instant::now() + share) },
+                )?;
             }
         }
         Ok(())

@@ -21,7 +21,8 @@ use crate::judge::Judge;
 use crate::judge::jury::Jury;
 use crate::problem::Problem;
 use crate::run::engine::{Build, Engine};
-use crate::search::inputs::{Budget, Inputs};
+use crate::search::budget::{Budget, Deadline};
+use crate::search::inputs::Inputs;
 use crate::tasks::generate;
 use inquiry::Inquiry;
 use subject::Subject;
@@ -132,6 +133,6 @@ impl<'a> Explainer<'a> {
     }
 
     fn allowance(&self, tries: usize) -> Budget {
-        Budget { tries, deadline: self.deadline() }
+        Budget { tries, deadline: Deadline(self.deadline()) }
     }
 }

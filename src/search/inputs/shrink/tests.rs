@@ -6,7 +6,7 @@ use proptest::prelude::*;
 
 use super::{Trials, Verdict};
 use crate::problem::grammar::{Grammar, Recipe, Shape, Size, Values};
-use crate::search::inputs::Budget;
+use crate::search::budget::{Budget, Deadline};
 
 const ARRAY: &str = "INT(1, 100000, n) NEWLINE REP(n, SPACE) INT(0, 10^9) END NEWLINE";
 const GRAPH: &str = "INT(1, 1000, n) SPACE INT(0, 2000, m) NEWLINE
@@ -49,7 +49,8 @@ fn shrunk(
         used += 1;
         Ok(if fails(str::from_utf8(input).unwrap()) { Verdict::Fails } else { Verdict::Passes })
     };
-    let budget = Budget { tries: 1_000, deadline: Instant::now() + Duration::from_hours(1) };
+    let budget =
+        Budget { tries: 1_000, deadline: Deadline(Instant::now() + Duration::from_hours(1)) };
     let mut trials = Trials::new(input.as_bytes(), budget, &mut judge);
     super::run((with == With::Grammar).then_some(&grammar), &mut trials).unwrap();
     let smallest = String::from_utf8(trials.best().into()).unwrap();
@@ -269,7 +270,7 @@ fn the_budget_limits_the_tries() {
         Ok(Verdict::Passes)
     };
     let input = drawn(ARRAY, 1, full(40));
-    let budget = Budget { tries: 5, deadline: Instant::now() + Duration::from_hours(1) };
+    let budget = Budget { tries: 5, deadline: Deadline(Instant::now() + Duration::from_hours(1)) };
     let mut trials = Trials::new(input.as_bytes(), budget, &mut judge);
     super::run(Some(&parsed(ARRAY)), &mut trials).unwrap();
     assert_eq!(trials.best(), input.as_bytes());

@@ -1,11 +1,10 @@
 //! The smallest failing input so far, and the candidates that did not replace it.
 
 use std::collections::HashMap;
-use std::time::Instant;
 
 use super::Step;
-use crate::base::{Digest, Error, Result};
-use crate::search::inputs::Budget;
+use crate::base::{Digest, Error, Result, check_interrupt};
+use crate::search::budget::{Budget, Deadline};
 
 /// An invalid candidate never reaches the caller, so it costs only a part of a try.
 const INVALID_PER_TRY: usize = 4;
@@ -29,7 +28,7 @@ pub(crate) struct Trials<'a> {
     judged: HashMap<Digest, Verdict>,
     /// What is left of the budget, in invalid candidates.
     credit: usize,
-    deadline: Instant,
+    deadline: Deadline,
     improvements: usize,
 }
 
@@ -61,9 +60,10 @@ impl<'a> Trials<'a> {
     /// Keeps a candidate that is simpler and still fails. Simpler means shorter, or as long and
     /// earlier in the alphabet; since that cannot go on for ever, neither can shrinking.
     pub(super) fn offer(&mut self, candidate: Option<Vec<u8>>) -> Step<Verdict> {
-        if self.credit < INVALID_PER_TRY || Instant::now() >= self.deadline {
+        if self.credit < INVALID_PER_TRY || self.deadline.is_past() {
             return Err(Halt::Spent);
         }
+        check_interrupt().map_err(Halt::Failed)?;
         let Some(candidate) = candidate else { return Ok(Verdict::Invalid) };
         if (candidate.len(), &candidate) >= (self.best.len(), &self.best) {
             return Ok(Verdict::Passes);
