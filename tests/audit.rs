@@ -118,8 +118,8 @@ fn a_second_audit_needs_no_time_until_something_changes() {
     assert_eq!(json(&folder.run("audit last --json --budget 1ms")), first);
 
     folder.edit("problems/last/problem.toml", "64MiB", "65MiB");
-    let stale = folder.run("audit last --budget 1ms").success();
-    stale.stdout(contains("3 mutants not reached"));
+    let stale = folder.run("audit last --budget 1ms").code(1);
+    stale.stdout(contains("3 mutants not reached")).stdout(contains("Nothing was tested"));
 }
 
 #[test]

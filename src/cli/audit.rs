@@ -34,9 +34,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
     let problem = context.problem(&args.problem)?;
     let mut narrowed = problem.clone();
     args.cases.apply(&mut narrowed)?;
-    let solutions = context.candidates(&args.solutions)?;
+    let solutions = context.candidates_as(&problem.form()?, &args.solutions)?;
     let options = Options { solutions, cases: narrowed.cases, budget: args.budget, fix: args.fix };
     let audit = audit::run(context.engine()?, &problem, options)?;
     context.report(&audit, || report::audit::page(&problem, &audit))?;
-    Ok(Status::failure_if(audit.has_open_gap()))
+    Ok(Status::failure_if(audit.has_open_gap() || !audit.tested_anything()))
 }

@@ -1,12 +1,12 @@
 //! What `audit` prints.
 
 use super::{Page, Span, Tone};
-use crate::base::Verdict;
 use crate::base::text::{self, count, thousands};
 use crate::problem::{Format, Problem};
 use crate::tasks::audit::{Audit, CaseKills, Fix, Mutant, Status};
 
 const INDENT: usize = 4;
+const GRAMMAR_LINES: usize = 40;
 const INPUT_LINES: usize = 8;
 /// Weak cases have many gaps with the same cause, so only the first are shown in full.
 const GAPS_IN_FULL: usize = 8;
@@ -21,18 +21,24 @@ pub(crate) fn page(problem: &Problem, audit: &Audit) -> Page {
         &format!("{}: {cases} against mistakes planted in {solutions}", audit.problem),
     );
     gaps(&mut page, audit);
+    let (searched, unsearched): (Vec<_>, Vec<_>) =
+        audit.with_status(Status::Survived).partition(|it| it.equivalent || it.inputs_tried > 0);
+    list(&mut page, Tone::Faint, "Survived, and may be correct", searched.into_iter());
     list(
         &mut page,
-        Tone::Faint,
-        "Survived, and may be correct",
-        audit.with_status(Status::Survived),
+        Tone::Caution,
+        "Survived, and no other input was tried",
+        unsearched.into_iter(),
     );
+    list(&mut page, Tone::Caution, "Not judged", audit.with_status(Status::Unjudged));
     capacities(&mut page, audit);
     kills(&mut page, audit);
+    inferred_format(&mut page, audit);
     cautions(page.gap(), audit);
     summary(page.gap(), audit);
     match &audit.fix {
         Some(fix) => fixed(&mut page, audit, fix),
+        None if audit.inferred_grammar.is_some() => {}
         None if audit.has_open_gap() && problem.format == Format::Native => {
             page.paragraph(
                 0,
@@ -58,11 +64,11 @@ fn gaps(page: &mut Page, audit: &Audit) {
     let mut order: Vec<_> = (0..gaps.len()).collect();
     order.sort_by_cached_key(|&at| earlier(at));
     let mut gaps = order.into_iter().map(|at| gaps[at]);
-    gaps.by_ref().take(GAPS_IN_FULL).for_each(|mutant| gap(page.gap(), mutant));
+    gaps.by_ref().take(GAPS_IN_FULL).for_each(|mutant| gap(page.gap(), audit, mutant));
     list(page, Tone::Bad, "More gaps (--json has their inputs)", gaps);
 }
 
-fn gap(page: &mut Page, gap: &Mutant) {
+fn gap(page: &mut Page, audit: &Audit, gap: &Mutant) {
     let heading = format!("{} {}: {}", place(&gap.file, gap.line), gap.operator, gap.change);
     page.item(0, Span::new(Tone::Bad, "gap"), &heading);
     for (tone, sign, line) in [(Tone::Good, '-', &gap.before), (Tone::Bad, '+', &gap.after)] {
@@ -70,11 +76,13 @@ fn gap(page: &mut Page, gap: &Mutant) {
         page.line(INDENT, [Span::new(tone, line.trim_end())]);
     }
     let verdict = gap.verdict.map_or("", |verdict| verdict.words());
-    page.paragraph(
-        INDENT,
-        Tone::Faint,
-        &format!("passes the cases, but gets {verdict} on this input"),
-    );
+    let success = match gap.groups.as_slice() {
+        [] => "passes the cases".to_owned(),
+        groups => format!("earns the points of {}", groups.join(", ")),
+    };
+    let on =
+        if audit.inferred_grammar.is_some() { "if this input is allowed" } else { "on this input" };
+    page.paragraph(INDENT, Tone::Faint, &format!("{success}, but gets {verdict} {on}"));
     page.block(INDENT + 2, &text::head(gap.input.as_deref().unwrap_or_default(), INPUT_LINES, 72));
     page.paragraph(INDENT, Tone::Plain, gap.message.as_deref().unwrap_or_default());
 }
@@ -136,11 +144,19 @@ fn kills(page: &mut Page, audit: &Audit) {
         "Mutants that one case alone kills",
         &Vec::from_iter(useful.iter().map(row)),
     );
-    if !idle.is_empty() {
+    if !idle.is_empty() && audit.shows_idle_cases() {
         let names: Vec<_> = idle.iter().map(|case| case.name.as_str()).collect();
         page.gap().paragraph(0, Tone::Strong, "Cases that kill nothing of their own");
         page.paragraph(2, Tone::Plain, &names.join(", "));
     }
+}
+
+fn inferred_format(page: &mut Page, audit: &Audit) {
+    let Some(grammar) = &audit.inferred_grammar else { return };
+    let advice = "Inputs were made from this inferred format, which stays within the cases' own \
+                  ranges. Correct it in input.ctd to find more gaps, and to use --fix.";
+    page.gap().paragraph(0, Tone::Caution, advice);
+    page.block(2, &text::head(grammar.as_bytes(), GRAMMAR_LINES, 200));
 }
 
 fn cautions(page: &mut Page, audit: &Audit) {
@@ -152,12 +168,12 @@ fn cautions(page: &mut Page, audit: &Audit) {
             format!("it accepts {} output on {}", flaw.output, flaw.cases.join(", ")),
         );
     }
-    let unjudged =
-        audit.mutants.iter().filter(|it| it.verdict == Some(Verdict::JudgeError)).count();
+    let unjudged = audit.with_status(Status::Unjudged).count();
     if unjudged > 0 {
+        let mutants = count(unjudged, "mutant");
         caution(
             "checker:",
-            format!("it broke down (JE) on {}, counted as killed", count(unjudged, "mutant")),
+            format!("it broke down (JE) on {mutants}; it should reject wrong output instead"),
         );
     }
     for skipped in &audit.skipped {
@@ -184,13 +200,21 @@ fn summary(page: &mut Page, audit: &Audit) {
     let [killed, gaps, survived, invalid] =
         [Status::Killed, Status::Gap, Status::Survived, Status::Invalid]
             .map(|status| audit.with_status(status).count());
-    let tone = if gaps == 0 { Tone::Good } else { Tone::Bad };
+    let tone = if gaps == 0 && audit.tested_anything() { Tone::Good } else { Tone::Bad };
     let (mutants, gaps) = (count(audit.mutants.len(), "mutant"), count(gaps, "gap"));
     page.paragraph(
         0,
         tone,
         &format!("{mutants}: {killed} killed, {gaps}, {survived} survived, {invalid} invalid"),
     );
+    if !audit.tested_anything() {
+        let advice = match audit.not_reached {
+            0 if audit.mutants.is_empty() => "No mistake could be planted; try another solution.",
+            0 => "No mutant that differs from its solution could be judged.",
+            _ => "Raise --budget.",
+        };
+        page.paragraph(0, Tone::Bad, &format!("Nothing was tested. {advice}"));
+    }
 }
 
 fn fixed(page: &mut Page, audit: &Audit, fix: &Fix) {

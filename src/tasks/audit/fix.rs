@@ -5,69 +5,64 @@
 
 use std::collections::BTreeSet;
 
-use super::bisect::Threshold;
-use super::budget::{Deadline, in_time};
 use super::cover;
 use super::examine::{Examined, Examiner};
-use super::outcome::Fix;
-use super::plan::Job;
+use super::plan::Planned;
+use super::programs::{Mutated, Solution};
 use super::search::{Depth, Searcher};
-use super::specimen::{Solution, Specimen};
 use crate::base::Result;
 use crate::code::edits::Mistake;
 use crate::problem::{Case, Problem};
 use crate::run::engine::Engine;
-use crate::tasks::generate;
+use crate::search::budget::{Deadline, in_time};
 
 const MOST_ROUNDS: usize = 8;
 
-pub(super) struct Fixer<'a> {
+pub(super) struct Fixer<'a, 's, 'p> {
     pub engine: &'a Engine,
     /// With all of its cases, whatever `--only` chose.
     pub problem: &'a Problem,
-    pub solutions: &'a [Solution],
-    pub searcher: &'a Searcher<'a>,
+    pub solutions: &'a [Solution<'p>],
+    pub searcher: &'a Searcher<'s>,
     pub deadline: Deadline,
 }
 
 /// The mutants that have to be killed, and the inputs that could do it.
 struct Gaps<'j> {
-    targets: Vec<Specimen<'j>>,
+    targets: Vec<Mutated<'j>>,
     inputs: Vec<Vec<u8>>,
 }
 
-impl Fixer<'_> {
-    pub fn fix(&self, audited: &[Examined]) -> Result<Fix> {
+impl Fixer<'_, '_, '_> {
+    /// The cases to add, and whether they were seen to leave no gap.
+    pub fn choose_cases(&self, audited: &[Examined]) -> Result<(Vec<Case>, bool)> {
         if !audited.iter().any(Examined::has_gap) {
-            return Ok(Fix { added: Vec::new(), complete: true });
+            return Ok((Vec::new(), true));
         }
         // New cases can only kill more, but they also move the sizes at which arrays are tried.
         let moves = audited.iter().filter(|it| !it.has_gap() && it.threshold.is_some());
-        let jobs: Vec<_> =
-            audited.iter().filter(|it| it.has_gap()).chain(moves).map(|it| it.job).collect();
+        let plan: Vec<_> =
+            audited.iter().filter(|it| it.has_gap()).chain(moves).map(|it| it.planned).collect();
         // An extreme input often closes several gaps, though it was not the first to show any.
         let mut gaps = Gaps { targets: Vec::new(), inputs: self.searcher.extremes(self.deadline)? };
         let mut chosen = Vec::new();
         let mut complete = false;
         for _ in 0..MOST_ROUNDS {
             let known = gaps.targets.len();
-            let examined_all = self.collect(&jobs, &chosen, &mut gaps)?;
+            let examined_all = self.collect(&plan, &chosen, &mut gaps)?;
             if gaps.targets.len() == known {
                 complete = examined_all;
                 break;
             }
             chosen = self.choose(&mut gaps)?;
         }
-        let inputs: Vec<_> = (chosen.iter())
-            .map(|case| Ok((case.name.clone(), case.input.read()?.to_vec())))
-            .collect::<Result<_>>()?;
-        Ok(Fix { added: generate::add_cases(self.engine, self.problem, &inputs)?, complete })
+        Ok((chosen, complete))
     }
 
     /// Audits the problem as if `chosen` were among its cases. Returns whether there was time.
     fn collect<'j>(
         &self,
-        jobs: &[&'j Job<'j>],
+        plan: &[&'j Planned<'j>],
         chosen: &[Case],
         gaps: &mut Gaps<'j>,
     ) -> Result<bool> {
@@ -75,10 +70,10 @@ impl Fixer<'_> {
         amended.cases.extend_from_slice(chosen);
         let examiner =
             Examiner::new(self.engine, &amended, self.solutions, self.searcher, self.deadline)?;
-        self.engine.events().stage("checking for gaps that remain", Some(jobs.len()));
-        let examined = examiner.examine_all(jobs, Depth::Full)?;
+        self.engine.events().stage("checking for gaps that remain", Some(plan.len()));
+        let examined = examiner.examine_all(plan, Depth::Full)?;
         for solution in self.solutions {
-            if let Some(reason) = examiner.bench.objection(solution) {
+            if let Some(reason) = examiner.runner.objection(solution) {
                 self.engine
                     .events()
                     .warn(format!("{} is not correct after all: {reason}", solution.name()));
@@ -89,13 +84,16 @@ impl Fixer<'_> {
         let hardest = self.engine.parallel(&open, |examined| {
             self.hardest(&examiner, examined).inspect(|_| self.engine.events().advance(1))
         })?;
-        let in_full = examined.len() == jobs.len();
-        for (specimen, input) in hardest.into_iter().flatten() {
-            gaps.add(specimen, [input]);
+        let in_full = examined.len() == plan.len();
+        for (mutated, input) in hardest.into_iter().flatten() {
+            gaps.add(mutated, [input]);
         }
         for mutant in examined.into_iter().flat_map(|it| it.mutants) {
-            if let Some(witnesses) = mutant.witnesses {
-                gaps.add(mutant.specimen, witnesses.map(|witness| witness.input));
+            if let Some(counterexamples) = mutant.counterexamples {
+                gaps.add(
+                    mutant.mutated,
+                    counterexamples.map(|counterexample| counterexample.input),
+                );
             }
         }
         Ok(in_full)
@@ -106,18 +104,20 @@ impl Fixer<'_> {
         &self,
         examiner: &Examiner,
         examined: &Examined<'j>,
-    ) -> Result<Option<(Specimen<'j>, Vec<u8>)>> {
+    ) -> Result<Option<(Mutated<'j>, Vec<u8>)>> {
         let (Mistake::Shrunk(capacity), Some(demanded)) =
-            (&examined.job.mistake, examined.threshold)
+            (&examined.planned.mistake, examined.threshold)
         else {
             return Ok(None);
         };
         let mut hardest = None;
-        let above = Threshold { too_small: demanded.enough, ..Threshold::widest(capacity) };
-        in_time(above.narrowed(capacity, &examiner.hints, |size| {
-            let specimen = examined.job.site.mutated(capacity.at(size));
-            let witness = self.searcher.search(&specimen, Depth::Full, self.deadline)?.witness;
-            Ok(witness.map(|witness| hardest = Some((specimen, witness.input))).is_some())
+        in_time(examiner.bisect(capacity, demanded.enough, |size| {
+            let mutated = examined.planned.site.mutated(capacity.at(size));
+            let counterexample =
+                self.searcher.search(&mutated, Depth::Full, self.deadline)?.counterexample;
+            Ok(counterexample
+                .map(|counterexample| hardest = Some((mutated, counterexample.input)))
+                .is_some())
         }))?;
         Ok(hardest)
     }
@@ -139,9 +139,9 @@ impl Fixer<'_> {
     fn propose(
         &self,
         input: &[u8],
-        targets: &[Specimen],
+        targets: &[Mutated],
     ) -> Result<Option<(Case, BTreeSet<usize>)>> {
-        let Some(case) = self.searcher.case(input)? else { return Ok(None) };
+        let Some(case) = self.searcher.inputs.case(input)? else { return Ok(None) };
         let mut broken = BTreeSet::new();
         for (index, target) in targets.iter().enumerate() {
             broken.extend(self.searcher.breaks(target, &case)?.map(|_| index));
@@ -152,7 +152,7 @@ impl Fixer<'_> {
 }
 
 impl<'j> Gaps<'j> {
-    fn add(&mut self, target: Specimen<'j>, inputs: impl IntoIterator<Item = Vec<u8>>) {
+    fn add(&mut self, target: Mutated<'j>, inputs: impl IntoIterator<Item = Vec<u8>>) {
         self.targets.push(target);
         self.inputs.extend(inputs);
     }

@@ -1,35 +1,37 @@
 //! Testing the cases: planting mistakes in correct solutions, to see which ones get through.
 //!
-//! [`operators`] proposes mistakes and [`plan`] orders them. For each, [`examine`] asks [`bench`]
-//! whether the cases reject it and, if they do not, asks [`search`] for an input that would.
+//! [`edits`](crate::code::edits) proposes mistakes and [`plan`] orders them. For each, [`examine`]
+//! asks [`runner`] whether the cases reject it and, if they do not, asks [`search`] for an input
+//! that would. The same is then done for each of the [`subtasks`].
 
-mod bench;
-mod bisect;
-mod budget;
 mod checker;
 mod cover;
 mod examine;
 mod fix;
 mod outcome;
+mod place;
 mod plan;
+mod programs;
+mod runner;
 mod search;
-mod specimen;
+mod subtasks;
 
-pub(crate) use crate::code::edits::Operator;
-use budget::Deadline;
+use std::collections::HashMap;
+
 use examine::{Examined, Examiner};
-use fix::Fixer;
 use outcome::Skipped;
 pub(crate) use outcome::{Audit, CaseKills, Fix, Mutant, Status};
-use plan::Job;
-use search::{Depth, Searcher};
-use specimen::Solution;
+use place::Part;
+use programs::Solution;
+use search::Searcher;
 
 use crate::base::{Error, Result, Source, TimeSpan};
+pub(crate) use crate::code::edits::Operator;
 use crate::judge::Judge;
 use crate::judge::jury::Jury;
 use crate::problem::{Case, Format, Problem, workspace};
 use crate::run::engine::Engine;
+use crate::search::budget::Deadline;
 
 pub(crate) struct Options {
     /// With none, the reference and the accepted submissions are taken.
@@ -46,47 +48,57 @@ pub(crate) fn run(engine: &Engine, problem: &Problem, options: Options) -> Resul
     let (judge, jury) = (Judge::new(engine, problem)?, Jury::for_search(engine, problem));
     let sources =
         if options.solutions.is_empty() { own_solutions(problem)? } else { options.solutions };
-    let (solutions, mut skipped) = readable(engine, sources);
-    let searcher = Searcher::new(&judge, &jury, &solutions)?;
+    let (solutions, mut skipped) = readable(&judge, sources);
+    let searcher = Searcher::new(engine, &jury, &solutions)?;
     if options.fix {
         require_fixable(problem, &searcher)?;
     }
 
-    let jobs = plan::jobs(&solutions);
-    for job in &jobs {
-        engine.expect_builds(&job.site.solution.code.source, judge.mode(), 1);
+    let plan = plan::of(&solutions);
+    for planned in &plan {
+        planned.site.solution.variant.expect_copies(judge.mode(), 1);
     }
     let examiner = Examiner::new(engine, &tested, &solutions, &searcher, deadline)?;
-    let checker_flaws = checker::flaws(&examiner.bench.judge)?;
-    let (examined, searches_cut_short) = examine(engine, &examiner, &jobs)?;
-    let mut audited = Vec::new();
-    for solution in &solutions {
-        match examiner.bench.objection(solution) {
-            Some(reason) => {
-                skipped.push(Skipped { file: solution.name().into(), reason: reason.into() })
-            }
-            None => audited.push(solution),
-        }
-    }
+    let checker_flaws = checker::flaws(&examiner.runner.judge)?;
+    let (examined, mut searches_cut_short) = examiner.examine_plan(&plan)?;
+    let audited = accepted(&solutions, &examiner, &mut skipped);
     if audited.is_empty() {
         return Err(nothing_to_audit(problem, &skipped));
     }
+    let mut not_reached = plan.len() - examined.len();
+    let capacities = examined.iter().filter_map(Examined::required_size).collect();
 
-    let deadline = Deadline::after(options.budget);
-    let fixer = Fixer { engine, problem, solutions: &solutions, searcher: &searcher, deadline };
-    let fix = options.fix.then(|| fixer.fix(&examined)).transpose()?;
+    let groups = subtasks::as_problems(problem);
+    let juries: Vec<_> = groups.iter().map(|(_, it)| Jury::for_search(engine, it)).collect();
+    let mut parts = Vec::new();
+    for ((subtask, narrowed), jury) in groups.iter().zip(&juries) {
+        let searcher = Searcher::new(engine, jury, &solutions)?;
+        let cases = subtasks::counted(problem, subtask, &tested.cases);
+        let tested = Problem { cases, ..narrowed.clone() };
+        let plan = if tested.cases.is_empty() { &[] } else { &plan[..] };
+        let (examined, cut_short) =
+            Examiner::new(engine, &tested, &solutions, &searcher, deadline)?.examine_plan(plan)?;
+        not_reached = not_reached.max(plan.len() - examined.len());
+        searches_cut_short = searches_cut_short.max(cut_short);
+        parts.push(Part { subtask: Some(subtask), jury, searcher, examined });
+    }
+    let search_obstacle = searcher.obstacle;
+    let inferred_grammar = searcher.inputs.inferred_grammar()?.map(str::to_owned);
+    drop(examiner);
+    parts.push(Part { subtask: None, jury: &jury, searcher, examined });
+
+    let fix = || place::add_cases(&judge, &solutions, &parts, Deadline::after(options.budget));
+    let fix = options.fix.then(fix).transpose()?;
     audited.iter().for_each(|solution| warn_if_wrong(engine, solution));
-
-    let not_reached = jobs.len() - examined.len();
-    let capacities = examined.iter().filter_map(Examined::demand).collect();
-    let mutants = entries(examined);
+    let mutants = entries(parts);
     Ok(Audit {
         problem: problem.name.clone(),
         solutions: audited.iter().map(|solution| solution.name().to_owned()).collect(),
         skipped,
         not_reached,
         searches_cut_short,
-        search_obstacle: searcher.obstacle,
+        search_obstacle,
+        inferred_grammar,
         capacities,
         cases: tested.cases.iter().map(|case| CaseKills::of(&case.name, &mutants)).collect(),
         mutants,
@@ -100,14 +112,29 @@ fn own_solutions(problem: &Problem) -> Result<Vec<Source>> {
     problem.reference.iter().chain(accepted.map(|it| &it.program)).map(|it| it.read()).collect()
 }
 
-fn readable(engine: &Engine, sources: Vec<Source>) -> (Vec<Solution>, Vec<Skipped>) {
+/// The solutions that pass the cases. The others join `skipped`.
+fn accepted<'a>(
+    solutions: &'a [Solution<'a>],
+    examiner: &Examiner,
+    skipped: &mut Vec<Skipped>,
+) -> Vec<&'a Solution<'a>> {
+    let passes = |solution: &&Solution| {
+        let objection = examiner.runner.objection(solution);
+        let file = solution.name().into();
+        skipped.extend(objection.map(|reason| Skipped { file, reason: reason.into() }));
+        objection.is_none()
+    };
+    solutions.iter().filter(passes).collect()
+}
+
+fn readable<'a>(judge: &'a Judge<'a>, sources: Vec<Source>) -> (Vec<Solution<'a>>, Vec<Skipped>) {
     let (mut solutions, mut skipped) = (Vec::<Solution>::new(), Vec::new());
     for source in sources {
-        if solutions.iter().any(|known| known.code.source.digest() == source.digest()) {
+        if solutions.iter().any(|known| known.variant.source.digest() == source.digest()) {
             continue;
         }
         let file = source.name.clone();
-        match Solution::new(engine, source, solutions.len()) {
+        match Solution::new(judge, source, solutions.len()) {
             Ok(solution) => solutions.push(solution),
             Err(reason) => skipped.push(Skipped { file, reason }),
         }
@@ -128,37 +155,41 @@ fn require_fixable(problem: &Problem, searcher: &Searcher) -> Result<()> {
         Some(obstacle) => Err(Error::problem(format!("--fix cannot make new cases: {obstacle}"))
             .in_file(&problem.root)
             .fix("give the problem an input.ctd and a reference solution")),
+        None if searcher.inputs.is_inferred()? => {
+            Err(Error::problem("--fix does not add cases from a format that is only inferred")
+                .in_file(problem.root.join("input.ctd"))
+                .fix(
+                    "correct the grammar that `audit` shows, save it there, and delete its line \
+                      `# kibitzer: inferred`",
+                ))
+        }
         None => workspace::require_writable(&problem.root),
     }
 }
 
-/// Every job with a quick search, then the survivors with a full one. Also returns for how many of
-/// those there was no time.
-fn examine<'j>(
-    engine: &Engine,
-    examiner: &Examiner,
-    jobs: &'j [Job<'j>],
-) -> Result<(Vec<Examined<'j>>, usize)> {
-    engine.events().stage("judging mutants", Some(jobs.len()));
-    let mut examined = examiner.examine_all(&Vec::from_iter(jobs), Depth::Quick)?;
-    let doubtful: Vec<_> =
-        examined.iter().filter(|it| it.has_survivor()).map(|it| it.job).collect();
-    engine.events().stage("searching for inputs that break the survivors", Some(doubtful.len()));
-    let searched = examiner.examine_all(&doubtful, Depth::Full)?;
-    let cut_short = doubtful.len() - searched.len();
-    for better in searched {
-        if let Some(quick) = examined.iter_mut().find(|it| std::ptr::eq(it.job, better.job)) {
-            *quick = better;
+/// The mutants of the whole problem, which is the last part, with the gaps of its groups.
+fn entries(parts: Vec<Part>) -> Vec<Mutant> {
+    let mut entries = HashMap::new();
+    let mut count = 0;
+    for part in parts.into_iter().rev() {
+        for tested in part.examined.into_iter().flat_map(|it| it.mutants) {
+            let (site, entry) = (tested.mutated.site, tested.entry);
+            if part.subtask.is_some() && entry.status != Status::Gap {
+                continue;
+            }
+            count += 1;
+            let key = (site.solution.index, tested.mutated.variant.source.digest());
+            let own = (site.solution.index, count, entry.clone());
+            let (.., known) = entries.entry(key).or_insert(own);
+            if known.status != Status::Gap {
+                *known = Mutant { killed_by: known.killed_by.clone(), ..entry };
+            }
+            known.groups.splice(..0, part.subtask.map(|subtask| subtask.name.clone()));
         }
     }
-    Ok((examined, cut_short))
-}
-
-fn entries(examined: Vec<Examined>) -> Vec<Mutant> {
-    let mut mutants: Vec<_> = examined.into_iter().flat_map(|it| it.mutants).collect();
-    mutants
-        .sort_by_key(|it| (it.specimen.site.solution.index, it.entry.file.clone(), it.entry.line));
-    mutants.into_iter().map(|mutant| mutant.entry).collect()
+    let mut entries: Vec<_> = entries.into_values().collect();
+    entries.sort_by_key(|(solution, nth, it)| (*solution, it.file.clone(), it.line, *nth));
+    entries.into_iter().map(|(.., entry)| entry).collect()
 }
 
 fn warn_if_wrong(engine: &Engine, solution: &Solution) {

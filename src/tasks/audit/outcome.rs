@@ -19,7 +19,9 @@ pub(crate) struct Audit {
     pub searches_cut_short: usize,
     /// Why no input could be searched for, so that no gap could be shown.
     pub search_obstacle: Option<&'static str>,
-    pub capacities: Vec<Demand>,
+    /// The format that inputs were made from, if it is only inferred from the cases.
+    pub inferred_grammar: Option<String>,
+    pub capacities: Vec<RequiredSize>,
     pub cases: Vec<CaseKills>,
     pub checker_flaws: Vec<CheckerFlaw>,
     /// Present after `--fix`.
@@ -29,6 +31,20 @@ pub(crate) struct Audit {
 impl Audit {
     pub fn with_status(&self, status: Status) -> impl Iterator<Item = &Mutant> {
         self.mutants.iter().filter(move |mutant| mutant.status == status)
+    }
+
+    /// Whether the cases were tried on any mutant that differs from its solution.
+    pub fn tested_anything(&self) -> bool {
+        let was_run = |it: &Mutant| !matches!(it.status, Status::Invalid | Status::Unjudged);
+        self.mutants.iter().any(|it| was_run(it) && !it.equivalent)
+    }
+
+    /// Whether every mutant was judged and enough were killed for a case without kills to stand out.
+    pub fn shows_idle_cases(&self) -> bool {
+        let killed = self.mutants.iter().filter(|it| !it.killed_by.is_empty()).count();
+        self.not_reached == 0
+            && self.with_status(Status::Unjudged).next().is_none()
+            && killed >= 2 * self.cases.len()
     }
 
     /// Whether a gap is known that is still there.
@@ -58,9 +74,11 @@ pub(crate) enum Status {
     Survived,
     /// It does not compile.
     Invalid,
+    /// The checker failed on it, and no case that could be checked rejects it.
+    Unjudged,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub(crate) struct Mutant {
     pub file: String,
     pub line: usize,
@@ -74,6 +92,8 @@ pub(crate) struct Mutant {
     pub verdict: Option<Verdict>,
     /// Judging stops at two, so a case that stands alone here is the only one that rejects it.
     pub killed_by: Vec<String>,
+    /// The groups whose points it keeps, though an input that they allow breaks it.
+    pub groups: Vec<String>,
     /// For a gap, the shrunk input, and what goes wrong on it.
     #[serde(serialize_with = "as_text")]
     pub input: Option<Vec<u8>>,
@@ -89,7 +109,7 @@ fn as_text<S: Serializer>(input: &Option<Vec<u8>>, serializer: S) -> Result<S::O
 
 /// The size that the cases demand of an array. They reject one less.
 #[derive(Clone, Debug, Serialize)]
-pub(crate) struct Demand {
+pub(crate) struct RequiredSize {
     pub file: String,
     pub line: usize,
     pub array: String,

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::specimen::{Site, Solution};
+use super::programs::{Site, Solution};
 use crate::code::edits::{self, Mistake, Promise};
 
 /// How many rounds later a less promising mistake comes, and one in a language that runs slowly.
@@ -10,32 +10,32 @@ const LOW_PROMISE_DELAY: usize = 4;
 const SLOW_LANGUAGE_DELAY: usize = 2;
 
 /// A mistake, and where to plant it.
-pub(super) struct Job<'a> {
+pub(super) struct Planned<'a> {
     pub site: Site<'a>,
     pub mistake: Mistake,
 }
 
 /// In rounds, each of which takes one mistake of every operator from every solution.
-pub(super) fn jobs(solutions: &[Solution]) -> Vec<Job<'_>> {
+pub(super) fn of<'a>(solutions: &'a [Solution<'a>]) -> Vec<Planned<'a>> {
     let mut rounds = Vec::new();
     for solution in solutions {
-        let mut jobs = Vec::new();
-        for tree in &solution.trees {
+        let mut plan = Vec::new();
+        for tree in solution.variant.trees() {
             let site = Site { solution, tree };
-            jobs.extend(edits::mistakes(tree).into_iter().map(|mistake| Job { site, mistake }));
+            plan.extend(edits::mistakes(tree).into_iter().map(|mistake| Planned { site, mistake }));
         }
-        jobs.sort_by_key(|job| job.mistake.rank());
+        plan.sort_by_key(|planned| planned.mistake.rank());
         let mut taken = HashMap::new();
-        for job in jobs {
-            let (operator, promise) = job.mistake.rank();
+        for planned in plan {
+            let (operator, promise) = planned.mistake.rank();
             let earlier: &mut usize = taken.entry(operator).or_default();
             let round = *earlier
                 + if promise == Promise::Low { LOW_PROMISE_DELAY } else { 0 }
                 + if solution.is_slow() { SLOW_LANGUAGE_DELAY } else { 0 };
             *earlier += 1;
-            rounds.push(((round, operator), job));
+            rounds.push(((round, operator), planned));
         }
     }
     rounds.sort_by_key(|(rank, _)| *rank);
-    rounds.into_iter().map(|(_, job)| job).collect()
+    rounds.into_iter().map(|(_, planned)| planned).collect()
 }

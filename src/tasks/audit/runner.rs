@@ -1,5 +1,6 @@
 //! Judging mutants on the problem's cases, the likeliest killers first.
 
+use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -8,22 +9,24 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Operator;
-use super::budget::{Deadline, Stop, Timed, recall, recall_if};
-use super::specimen::{Solution, Specimen};
-use crate::base::{Digest, Result, TimeSpan, Verdict};
+use super::programs::{Mutated, Solution};
+use crate::base::{Digest, Result, Verdict};
 use crate::judge::{self, Judge};
 use crate::problem::Case;
-use crate::run::engine::Program;
+use crate::search::budget::{Deadline, Stop, Timed};
+use crate::search::recall::recall_if;
 
 /// What the cases make of a mutant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) enum Fate {
+pub(super) enum Judgement {
     Invalid,
     /// It builds to the same machine code as its solution.
     Equivalent,
     Passes,
     /// By the case with this index.
     Killed(usize, Verdict),
+    /// No case rejects it, but the checker failed on some. This is never remembered.
+    Unjudged,
 }
 
 /// How a solution does on the cases with no mistake planted.
@@ -35,7 +38,7 @@ pub(super) enum Baseline {
 }
 
 /// A set of cases, and what has been learnt of them so far.
-pub(super) struct Bench<'a> {
+pub(super) struct MutantRunner<'a> {
     pub judge: Judge<'a>,
     pub deadline: Deadline,
     /// For each solution, a digest of all that can change a verdict.
@@ -44,10 +47,10 @@ pub(super) struct Bench<'a> {
     kills: Mutex<HashMap<(Operator, usize), usize>>,
 }
 
-impl<'a> Bench<'a> {
+impl<'a> MutantRunner<'a> {
     pub fn new(judge: Judge<'a>, solutions: &[Solution], deadline: Deadline) -> Result<Self> {
         let conditions =
-            |it: &Solution| judge.fingerprint(&it.code.source, &judge::Options::default());
+            |it: &Solution| judge.fingerprint(&it.variant.source, &judge::Options::default());
         Ok(Self {
             deadline,
             conditions: solutions.iter().map(conditions).collect::<Result<_>>()?,
@@ -86,13 +89,13 @@ impl<'a> Bench<'a> {
     }
 
     fn measure(&self, solution: &Solution) -> Timed<Baseline> {
-        let Some(program) = solution.code.program(&self.judge)? else {
+        let Some(program) = solution.variant.program()? else {
             return Ok(Baseline::Fails("it does not compile".to_owned()));
         };
         let mut times = Vec::new();
         for case in self.cases() {
             self.deadline.check()?;
-            let result = self.judge.trial(program, case)?.result;
+            let result = self.judge.trial(&program, case)?.result;
             if !result.verdict.is_accepted() {
                 return Ok(Baseline::Fails(format!("it gets {} on {}", result.verdict, case.name)));
             }
@@ -101,59 +104,67 @@ impl<'a> Bench<'a> {
         Ok(Baseline::Passes(times))
     }
 
-    pub fn fate(&self, specimen: &Specimen) -> Timed<Fate> {
-        recall(self.judge.engine(), self.deadline, ("fate", self.key(specimen)), || {
-            let Some(program) = specimen.code.program(&self.judge)? else {
-                return Ok(Fate::Invalid);
-            };
-            let original = specimen.site.solution.code.program(&self.judge)?;
-            if original.map(Program::digest).transpose()? == Some(program.digest()?) {
-                return Ok(Fate::Equivalent);
-            }
-            for (index, _) in self.likeliest_first(specimen)? {
-                self.deadline.check()?;
-                let verdict = self.judge.trial(program, &self.cases()[index])?.result.verdict;
-                if !verdict.is_accepted() {
-                    *self.kills().entry((specimen.mutation.operator, index)).or_default() += 1;
-                    return Ok(Fate::Killed(index, verdict));
-                }
-            }
-            Ok(Fate::Passes)
-        })
+    pub fn judgement(&self, mutated: &Mutated) -> Timed<Judgement> {
+        let question = ("judgement", self.key(mutated));
+        let is_final = |judgement: &Judgement| *judgement != Judgement::Unjudged;
+        recall_if(self.judge.engine(), self.deadline, question, || self.run(mutated), is_final)
     }
 
-    /// Another case that rejects a mutant, if `first` is not the only one. Its fate does not hang on
-    /// this, so a mutant that is known to loop is not given the whole time limit to prove it again.
+    fn run(&self, mutated: &Mutated) -> Timed<Judgement> {
+        let Some(program) = mutated.variant.program()? else { return Ok(Judgement::Invalid) };
+        let original = mutated.site.solution.variant.program()?;
+        if original.map(|it| it.digest()).transpose()? == Some(program.digest()?) {
+            return Ok(Judgement::Equivalent);
+        }
+        let mut judgement = Judgement::Passes;
+        for (index, _) in self.likeliest_first(mutated)? {
+            self.deadline.check()?;
+            match self.judge.trial(&program, &self.cases()[index])?.result.verdict {
+                Verdict::Accepted => {}
+                Verdict::JudgeError => judgement = Judgement::Unjudged,
+                verdict => {
+                    *self.kills().entry((mutated.mutation.operator, index)).or_default() += 1;
+                    return Ok(Judgement::Killed(index, verdict));
+                }
+            }
+        }
+        Ok(judgement)
+    }
+
+    /// Another case that rejects a mutant, if `first` is not the only one. The mutant is killed
+    /// either way, so one that is known to loop is not given the whole time limit again.
     pub fn second_killer(
         &self,
-        specimen: &Specimen,
+        mutated: &Mutated,
         first: usize,
         verdict: Verdict,
     ) -> Timed<Option<usize>> {
-        let question = format!("killer besides {first}");
-        recall(self.judge.engine(), self.deadline, (&question, self.key(specimen)), || {
-            let Some(program) = specimen.code.program(&self.judge)? else { return Ok(None) };
-            for (index, usual) in
-                self.likeliest_first(specimen)?.into_iter().filter(|it| it.0 != first)
-            {
+        let checker_failed = Cell::new(false);
+        let find = || {
+            for (index, usual) in self.likeliest_first(mutated)? {
                 self.deadline.check()?;
-                let case = &self.cases()[index];
+                let (variant, case) = (&mutated.variant, &self.cases()[index]);
                 let trial = match verdict {
+                    _ if index == first => None,
                     Verdict::TimeLimitExceeded => {
-                        self.judge.glance(program, case, patience(usual))?
+                        variant.trial_for(case, variant.short_limit(usual))?
                     }
-                    _ => self.judge.trial(program, case)?,
+                    _ => variant.trial(case)?,
                 };
-                if !trial.result.verdict.is_accepted() {
-                    return Ok(Some(index));
+                match trial.map(|trial| trial.result.verdict) {
+                    None | Some(Verdict::Accepted) => {}
+                    Some(Verdict::JudgeError) => checker_failed.set(true),
+                    Some(_) => return Ok(Some(index)),
                 }
             }
             Ok(None)
-        })
+        };
+        let question = (&*format!("killer besides {first}"), self.key(mutated));
+        recall_if(self.judge.engine(), self.deadline, question, find, |_| !checker_failed.get())
     }
 
-    fn key(&self, specimen: &Specimen) -> Digest {
-        specimen.key(self.conditions[specimen.site.solution.index])
+    fn key(&self, mutated: &Mutated) -> Digest {
+        mutated.key(&self.conditions)
     }
 
     fn kills(&self) -> MutexGuard<'_, HashMap<(Operator, usize), usize>> {
@@ -162,11 +173,11 @@ impl<'a> Bench<'a> {
 
     /// Each case with the solution's time on it. Those that have killed such mutants come first,
     /// then the quick ones, except that sizes and widths are tested by the heavy ones.
-    fn likeliest_first(&self, specimen: &Specimen) -> Timed<Vec<(usize, Duration)>> {
-        let Baseline::Passes(times) = self.baseline(specimen.site.solution)? else {
+    fn likeliest_first(&self, mutated: &Mutated) -> Timed<Vec<(usize, Duration)>> {
+        let Baseline::Passes(times) = self.baseline(mutated.site.solution)? else {
             return Ok(Vec::new());
         };
-        let operator = specimen.mutation.operator;
+        let operator = mutated.mutation.operator;
         let mut order: Vec<_> = times.iter().copied().enumerate().collect();
         order.sort_by_key(|&(_, time)| time);
         if matches!(operator, Operator::Capacity | Operator::Narrow) {
@@ -176,9 +187,4 @@ impl<'a> Bench<'a> {
         order.sort_by_key(|&(index, _)| Reverse(kills.get(&(operator, index))));
         Ok(order)
     }
-}
-
-/// How long a mutant may run before it looks stuck, where its solution takes `usual`.
-pub(super) fn patience(usual: Duration) -> TimeSpan {
-    TimeSpan(usual * 4 + Duration::from_millis(50))
 }
