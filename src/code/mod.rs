@@ -3,9 +3,11 @@
 pub(crate) mod drivers;
 pub(crate) mod edits;
 pub(crate) mod lexical;
+pub(crate) mod outline;
 pub(crate) mod probes;
 pub(crate) mod programs;
 pub(crate) mod rules;
+pub(crate) mod schema;
 pub(crate) mod subscripts;
 pub(crate) mod symptoms;
 pub(crate) mod syntax;

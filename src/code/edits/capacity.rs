@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::{Mutation, Operator, Promise, binary, brief, is_number};
+use super::mutation::{Mutation, Operator, Promise, brief};
+use crate::code::outline::{binary, is_number};
 use crate::code::syntax::{Constants, Edit, Language, Node, Size, Tree, integer};
 
 /// Smaller sizes are shapes, such as the two halves of a pair, rather than room for the input.
@@ -48,19 +49,13 @@ impl Capacity {
             Some(original) => format!("{original} -> {size}"),
             None => format!("{} -> at most {size}", brief(written)),
         };
-        let (promise, line) = (self.promise, self.line);
-        Mutation {
-            operator: Operator::Capacity,
-            promise,
-            line,
-            change,
-            edits: sizes.chain(masks).collect(),
-        }
+        Mutation::on_line(Operator::Capacity, self.line, change, sizes.chain(masks).collect())
+            .with_promise(self.promise)
     }
 }
 
 /// The largest first: a queue says more about the cases than a board does.
-pub(super) fn capacities(tree: &Tree) -> Vec<Capacity> {
+pub(crate) fn capacities(tree: &Tree) -> Vec<Capacity> {
     let constants = tree.constants();
     let mut all: Vec<Capacity> = Vec::new();
     for array in tree.arrays() {

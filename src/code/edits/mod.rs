@@ -1,103 +1,39 @@
-//! The mistakes that an audit plants. Each operator reads a tree and proposes edits to it.
+//! The one catalogue of source edits. An audit plants them as mistakes, and `explain` tries them as
+//! mends. Each file proposes the changes of one kind, and runs nothing.
 
+mod arithmetic;
+mod borrowed;
 mod boundary;
 mod capacity;
+mod clues;
+mod comparison;
+mod condition;
+mod constant;
+mod conversion;
+mod idiom;
+mod layout;
+mod mutation;
 mod narrow;
+mod reading;
 mod reset;
+mod roles;
 mod special_case;
+mod statement;
+mod structure;
 mod table;
 #[cfg(test)]
 mod tests;
+mod types;
+mod variable;
+mod wording;
 
-use std::collections::HashSet;
-use std::fmt;
+use std::collections::{BTreeMap, HashSet};
 
-use serde::Serialize;
-
-use crate::base::text;
-use crate::code::syntax::{Edit, Node, Tree};
-pub(crate) use capacity::Capacity;
-
-/// A kind of mistake, the most telling first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum Operator {
-    Capacity,
-    Reset,
-    Narrow,
-    SpecialCase,
-    Boundary,
-    Table,
-}
-
-impl fmt::Display for Operator {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Capacity => "capacity",
-            Self::Reset => "reset",
-            Self::Narrow => "narrow",
-            Self::SpecialCase => "special-case",
-            Self::Boundary => "boundary",
-            Self::Table => "table",
-        })
-    }
-}
-
-/// How likely a mistake is to show a weakness, against others of its operator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Promise {
-    High,
-    Low,
-}
-
-impl Promise {
-    fn high_if(condition: bool) -> Self {
-        if condition { Self::High } else { Self::Low }
-    }
-}
-
-/// One mistake in one file.
-#[derive(Clone, Debug)]
-pub(crate) struct Mutation {
-    pub operator: Operator,
-    pub promise: Promise,
-    pub line: usize,
-    /// A few words, such as `i < n -> i <= n`.
-    pub change: String,
-    pub edits: Vec<Edit>,
-}
-
-impl Mutation {
-    fn new(operator: Operator, at: Node, change: String, edits: Vec<Edit>) -> Self {
-        Self { operator, promise: Promise::High, line: at.line(), change, edits }
-    }
-
-    /// Puts `text` in the place of `node`, and words the change by `whole`, which holds that node.
-    fn within(operator: Operator, whole: Node, node: Node, text: &str) -> Self {
-        let (before, rest) = whole.text().split_at(node.range().start - whole.range().start);
-        let changed = format!("{before}{text}{}", &rest[node.text().len()..]);
-        let change = format!("{} -> {}", brief(whole.text()), brief(&changed));
-        Self::new(operator, node, change, vec![node.replaced_by(text)])
-    }
-
-    fn replacing(operator: Operator, node: Node, text: &str) -> Self {
-        Self::within(operator, node, node, text)
-    }
-
-    fn with_promise(self, promise: Promise) -> Self {
-        Self { promise, ..self }
-    }
-
-    /// Its line as it was, and as it becomes.
-    pub fn diff(&self, tree: &Tree) -> [String; 2] {
-        let earlier = tree.text().split_inclusive('\n').take(self.line - 1);
-        let start: usize = earlier.map(str::len).sum();
-        let edits: Vec<_> =
-            self.edits.iter().filter(|it| it.range.start >= start).cloned().collect();
-        [tree.text(), &tree.rewritten(&edits).text()]
-            .map(|text| text.lines().nth(self.line - 1).unwrap_or_default().trim().to_owned())
-    }
-}
+use crate::code::outline::Outline;
+use crate::code::syntax::Tree;
+pub(crate) use capacity::{Capacity, capacities};
+pub(crate) use clues::{Clues, Sighting};
+pub(crate) use mutation::{Cost, Mutation, Operator, Promise};
 
 /// One mutant, or a size whose mutants are chosen by bisection.
 #[derive(Clone, Debug)]
@@ -115,6 +51,7 @@ impl Mistake {
     }
 }
 
+/// The mistakes that an audit plants in a right program.
 pub(crate) fn mistakes(tree: &Tree) -> Vec<Mistake> {
     let mut mutations = narrow::mutations(tree);
     for node in tree.nodes() {
@@ -123,35 +60,72 @@ pub(crate) fn mistakes(tree: &Tree) -> Vec<Mistake> {
         mutations.extend(boundary::mutations(node));
         mutations.extend(table::mutations(node));
     }
-    // Two operators can arrive at the same program.
+    let outline = Outline::of(tree);
+    let slips = [
+        arithmetic::operators(&outline),
+        constant::neighbours(&outline),
+        variable::others(&outline),
+    ];
+    // Most of these fail on any case, so one to a line shows as much as all of them would.
+    let mut lines = HashSet::new();
+    let slips = slips.into_iter().flat_map(cheapest_first);
+    let slips = slips.filter(|slip| lines.insert((slip.operator, slip.line)));
+    mutations.extend(slips.map(|slip| slip.with_promise(Promise::Low)));
+    let capacities = capacities(tree).into_iter().map(Mistake::Shrunk);
+    capacities.chain(distinct(mutations).into_iter().map(Mistake::Single)).collect()
+}
+
+/// The changes that may mend a wrong program, the most natural first.
+pub(crate) fn mends(tree: &Tree, clues: &Clues) -> Vec<Mutation> {
+    let outline = &Outline::of(tree);
+    let mut all = [
+        wording::mends(outline, clues),
+        layout::mends(outline, clues),
+        conversion::mends(outline, clues),
+        reading::mends(outline),
+        comparison::mends(outline),
+        tree.nodes().flat_map(boundary::mends).collect(),
+        idiom::mends(outline),
+        types::mends(outline),
+        structure::mends(outline),
+        constant::mends(outline, clues),
+        arithmetic::mends(outline),
+        variable::mends(outline),
+        statement::mends(outline),
+        condition::mends(outline),
+        borrowed::mends(outline, clues),
+    ]
+    .concat();
+    all.retain(|mutation| {
+        mutation.edits.iter().any(|it| tree.text().get(it.range.clone()) != Some(&it.text))
+    });
+    all = distinct(cheapest_first(all));
+    all.extend(repeated(&all));
+    cheapest_first(all)
+}
+
+fn cheapest_first(mut mutations: Vec<Mutation>) -> Vec<Mutation> {
+    mutations.sort_by_key(|mutation| mutation.cost);
+    mutations
+}
+
+/// Two operators can arrive at the same program.
+fn distinct(mut mutations: Vec<Mutation>) -> Vec<Mutation> {
     let mut seen = HashSet::new();
     mutations.retain(|mutation| seen.insert(mutation.edits.clone()));
-    let capacities = capacity::capacities(tree).into_iter().map(Mistake::Shrunk);
-    capacities.chain(mutations.into_iter().map(Mistake::Single)).collect()
+    mutations
 }
 
-/// Code on one short line.
-fn brief(code: &str) -> String {
-    text::clip(code.split_whitespace().collect::<Vec<_>>().join(" "), 40)
-}
-
-/// Puts `text` in the place of `node`, and keeps the numbers of the lines after it.
-fn erased(node: Node, text: &str) -> Edit {
-    node.replaced_by(format!("{text}{}", "\n".repeat(node.text().matches('\n').count())))
-}
-
-fn is_number(node: Node) -> bool {
-    node.is(&["number_literal", "integer_literal", "integer", "decimal_integer_literal"])
-        || node.is(&[
-            "hex_integer_literal",
-            "float",
-            "float_literal",
-            "decimal_floating_point_literal",
-        ])
-}
-
-/// The left side, the operator and the right side of a binary expression or a plain comparison.
-fn binary(node: Node<'_>) -> Option<[Node<'_>; 3]> {
-    let kinds = ["binary_expression", "binary_operator", "boolean_operator", "comparison_operator"];
-    node.is(&kinds).then(|| node.tokens_and_children().collect::<Vec<_>>().try_into().ok())?
+/// Code that was copied carries its mistake along, so each replacement is also made in every copy.
+fn repeated(mutations: &[Mutation]) -> Vec<Mutation> {
+    let mut copies: BTreeMap<&str, Vec<&Mutation>> = BTreeMap::new();
+    let is_replacement = |it: &&Mutation| it.edits.len() == 1 && it.change.contains(" -> ");
+    for mutation in mutations.iter().filter(is_replacement).filter(|it| it.cost <= 4) {
+        let same = copies.entry(&mutation.change).or_default();
+        if same.iter().all(|other| other.edits[0].range != mutation.edits[0].range) {
+            same.push(mutation);
+        }
+    }
+    let together = copies.into_values().filter_map(Mutation::together);
+    together.map(|all| Mutation { cost: all.cost + 1, ..all }).collect()
 }

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{Mutation, Operator, Promise, binary, brief, is_number};
+use super::mutation::{Mutation, Operator, Promise, brief};
+use crate::code::outline::{binary, is_number};
 use crate::code::syntax::{Edit, Language, Node, Tree, integer};
 
 pub(super) fn mutations(tree: &Tree) -> Vec<Mutation> {

@@ -1,6 +1,7 @@
 //! `reset`: something that is not cleared again before it is used again.
 
-use super::{Mutation, Operator, Promise, brief, erased, is_number};
+use super::mutation::{Mutation, Operator, Promise, brief, erased};
+use crate::code::outline::is_number;
 use crate::code::syntax::{Edit, Language, Node, integer};
 
 pub(super) fn mutation(node: Node) -> Option<Mutation> {

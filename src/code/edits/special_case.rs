@@ -1,6 +1,7 @@
 //! `special-case`: an early return or a special branch that was never written.
 
-use super::{Mutation, Operator, Promise, binary, brief, erased};
+use super::mutation::{Mutation, Operator, Promise, brief, erased};
+use crate::code::outline::binary;
 use crate::code::syntax::{Language, Node};
 
 const READING: &[&str] = &["scanf", "cin", "getchar", "gets", "getline", "readLine", "EOF"];

@@ -1,6 +1,7 @@
 //! `table`: one wrong or missing entry in a constant table.
 
-use super::{Mutation, Operator, brief, is_number};
+use super::mutation::{Mutation, Operator, brief};
+use crate::code::outline::is_number;
 use crate::code::syntax::{Node, integer};
 
 /// Of a longer table, this many entries are tried, evenly spread.

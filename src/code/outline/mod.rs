@@ -1,0 +1,51 @@
+//! A file as its statements, names and texts, in terms that hold for all five languages.
+//!
+//! The catalogue of edits is written against this, so that one edit serves every language.
+
+mod expressions;
+mod literals;
+mod scope;
+mod spelling;
+mod statements;
+
+pub(crate) use expressions::{
+    Binding, assignment, binary, condition, is_number, is_pure, is_target, is_test, unbracketed,
+};
+pub(crate) use literals::{Literal, Piece, is_print};
+pub(crate) use scope::{Base, Class, Name, Scope};
+pub(crate) use statements::{Gap, is_block, is_declaration, is_exit, is_statement, statement_of};
+
+use super::syntax::{Language, Node, Tree};
+
+/// One file, read once for all the edits that are tried on it.
+pub(crate) struct Outline<'t> {
+    pub tree: &'t Tree,
+    pub language: Language,
+    pub scope: Scope<'t>,
+    /// Those that run, in source order: no definition of a function or a class.
+    pub statements: Vec<Node<'t>>,
+    pub gaps: Vec<Gap<'t>>,
+    pub literals: Vec<Literal<'t>>,
+}
+
+impl<'t> Outline<'t> {
+    pub fn of(tree: &'t Tree) -> Self {
+        let statements: Vec<_> = tree.nodes().filter(|&node| is_statement(node)).collect();
+        Self {
+            tree,
+            language: tree.language(),
+            scope: Scope::of(tree),
+            gaps: statements.iter().flat_map(|&statement| Gap::beside(tree, statement)).collect(),
+            statements,
+            literals: tree.nodes().filter_map(Literal::of).collect(),
+        }
+    }
+
+    /// Every node that is part of a statement, or of a global's first value.
+    pub fn code(&self) -> impl Iterator<Item = Node<'t>> + use<'t> {
+        self.tree.nodes().filter(|&node| {
+            let mut layers = std::iter::once(node).chain(node.ancestors());
+            layers.any(|it| is_statement(it) || it.role() == "value")
+        })
+    }
+}
