@@ -1,1 +1,0 @@
-//! Searching for the smallest change that makes a program right.
