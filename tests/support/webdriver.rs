@@ -46,6 +46,18 @@ impl Browser {
         self.post("/url", json!({"url": format!("file://{}", page.display())}));
     }
 
+    pub fn back(&self) {
+        self.post("/back", json!({}));
+    }
+
+    /// Sets the page's size. A window itself cannot be as narrow as a phone.
+    pub fn resize(&self, width: u32, height: u32) {
+        let params =
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false});
+        let command = json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": params});
+        self.post("/goog/cdp/execute", command);
+    }
+
     pub fn click(&self, selector: &str) {
         self.post(&format!("{}/click", self.find(selector)), json!({}));
     }
