@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
+use super::grade::GradescopeOptions;
 use super::options::{CaseOptions, LimitOptions};
 use super::{Context, Status, watch};
-use crate::base::{Error, Result, Verdict, files};
+use crate::base::{Error, Result, Verdict};
 use crate::judge::{Judge, Options};
 use crate::report::judge::{Document, Invoked};
 use crate::report::{self, junit};
@@ -37,9 +38,8 @@ pub(super) struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Also write the result as Gradescope's results.json
-    #[arg(long, value_name = "FILE")]
-    gradescope: Option<PathBuf>,
+    #[command(flatten)]
+    gradescope: GradescopeOptions,
 }
 
 pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
@@ -60,7 +60,7 @@ fn judge(args: &Args, context: &Context) -> Result<Status> {
         problem.scoring = None;
     }
     let sources = context.candidates_as(&form, &args.candidates)?;
-    if args.gradescope.is_some() && sources.len() > 1 {
+    if args.gradescope.gradescope.is_some() && sources.len() > 1 {
         return Err(Error::usage(format!(
             "--gradescope takes one candidate, not {}",
             sources.len()
@@ -68,14 +68,15 @@ fn judge(args: &Args, context: &Context) -> Result<Status> {
         .fix("name the one file that is to be marked"));
     }
     let engine = context.engine()?;
-    let options = Options { all: args.all || args.gradescope.is_some(), sanitize: args.sanitize };
+    let options =
+        Options { all: args.all || args.gradescope.gradescope.is_some(), sanitize: args.sanitize };
     let results = Judge::new(engine, &problem)?.candidates(&sources, &options)?;
 
     if let Some(path) = &args.junit {
         junit::write(path, results.iter().map(|result| junit::candidate(&problem.name, result)))?;
     }
-    if let (Some(path), [result]) = (&args.gradescope, &results[..]) {
-        files::write(path, format!("{:#}\n", report::gradescope::results(&problem, result)))?;
+    if let [result] = &results[..] {
+        args.gradescope.write(context, &problem, result)?;
     }
     let document =
         Document { problem: &problem.name, isolation: engine.isolation(), results: &results };

@@ -10,8 +10,7 @@ use super::score::Grade;
 use super::trial::Trial;
 use super::{Judge, rules, score};
 use crate::base::{
-    BrokenRule, CandidateResult, CaseResult, Error, Fault, Hint, Limits, Result, Score, Source,
-    Verdict, text,
+    CandidateResult, CaseResult, Error, Fault, Hint, Limits, Result, Score, Source, Verdict, text,
 };
 use crate::code::symptoms::{self, Symptoms};
 use crate::problem::Case;
@@ -72,21 +71,17 @@ impl Judge<'_> {
 
     /// The result that these cases, judged in order, add up to.
     pub fn conclude(&self, source: &Source, cases: Vec<CaseResult>) -> CandidateResult {
-        self.conclude_with(source, cases, None)
+        let ruled = self.try_to_conclude(source, cases.clone());
+        ruled.unwrap_or_else(|reason| {
+            judge_error(CandidateResult { cases, ..self.unjudged(source) }, &reason)
+        })
     }
 
-    fn conclude_with(
-        &self,
-        source: &Source,
-        cases: Vec<CaseResult>,
-        leak: Option<BrokenRule>,
-    ) -> CandidateResult {
+    fn try_to_conclude(&self, source: &Source, cases: Vec<CaseResult>) -> Result<CandidateResult> {
         let mut result = self.summarise(CandidateResult { cases, ..self.unjudged(source) });
-        match self.broken_rules(source) {
-            Ok(broken) => result.broken_rules = broken.into_iter().chain(leak).collect(),
-            Err(reason) => return judge_error(result, &reason),
-        }
-        rules::penalise(result, &self.problem.rules)
+        result.broken_rules = self.broken_rules(source)?;
+        result.broken_rules.extend(self.leak(source, &result.cases)?);
+        Ok(rules::penalise(result, &self.problem.rules))
     }
 
     fn judge_build(
@@ -100,12 +95,18 @@ impl Judge<'_> {
         match build {
             Build::Unavailable(reason) => Ok(judge_error(blank, reason)),
             Build::Failed(failure) => Ok(compile_error(blank, source, failure)),
-            Build::Ready(program) => match self.run_cases(program, options, watch) {
-                Ok((cases, hints)) => Ok(CandidateResult { hints, ..self.conclude(source, cases) }),
-                // One program that cannot be started must not stop the others.
-                Err(error) if error.fault() == Fault::Harness => Ok(judge_error(blank, &error)),
-                Err(error) => Err(error),
-            },
+            Build::Ready(program) => {
+                let judged = self.run_cases(program, options, watch).and_then(|(cases, hints)| {
+                    Ok(CandidateResult { hints, ..self.try_to_conclude(source, cases)? })
+                });
+                match judged {
+                    // One program that cannot be started, or read for the rules, must not stop the others.
+                    Err(error) if matches!(error.fault(), Fault::Harness | Fault::Usage) => {
+                        Ok(judge_error(blank, &error))
+                    }
+                    other => other,
+                }
+            }
         }
     }
 

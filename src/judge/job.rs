@@ -77,7 +77,7 @@ impl Prepared {
             ))
             .fix("submit it again, to judge it on the problem as it is now"));
         }
-        self.judge(engine)?.candidate_watched(&job.source, &job.options, watch)
+        self.judge(engine)?.keeping_output().candidate_watched(&job.source, &job.options, watch)
     }
 }
 
@@ -114,5 +114,79 @@ impl Judge<'_> {
                 .map_or_else(|| start(&run.stdout.head(START_BYTES)), |it| start(&it.bytes)),
             stderr: start(ready.program.stderr_of(&run).as_bytes()),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::{Duration, Instant};
+
+    use super::*;
+    use crate::base::cache::Cache;
+    use crate::base::{ByteSize, Cancel, Events, SourceFile};
+    use crate::problem::fixture;
+    use crate::run::engine::Settings;
+    use crate::run::engine::fake::{Fake, Reply};
+
+    const PROBLEM: &str = "== 1.in\n7\n== 1.ans\n7\n";
+
+    fn job(prepared: &Prepared, body: &str) -> Job {
+        let code = format!("#include <stdio.h>\n#include <unistd.h>\nint main(void) {{ {body}; }}");
+        let source = Source::new("a.c", vec![SourceFile::new("a.c", code)]);
+        Job { problem: prepared.digest(), source, options: Options::default() }
+    }
+
+    #[test]
+    fn a_job_travels_as_json_and_runs_only_on_the_problem_that_it_names() {
+        let engine = Fake::new(|run| Reply::prints(&run.stdin)).engine();
+        let prepare = |listing: &str| {
+            let problem = Problem { name: "p".into(), ..fixture::problem(listing) };
+            Prepared::new(&engine, problem).unwrap()
+        };
+        let text = serde_json::to_string(&job(&prepare(PROBLEM), "")).unwrap();
+        let job: Job = serde_json::from_str(&text).unwrap();
+        let result = prepare(PROBLEM).run(&engine, &job, &|_, _| {}).unwrap();
+        assert_eq!(result.verdict, Verdict::Accepted);
+        assert_eq!(serde_json::from_value(serde_json::json!(result)).ok(), Some(result));
+        let changed = prepare(&PROBLEM.replace('7', "8")).run(&engine, &job, &|_, _| {});
+        assert!(changed.unwrap_err().to_string().contains("another version of p"));
+    }
+
+    #[test]
+    fn five_thousand_jobs_leave_nothing_behind_and_cancelling_some_spares_the_rest() {
+        let cache = Arc::new(Cache::temporary(ByteSize::mib(64)).unwrap());
+        let engine = Engine::new(Settings { jobs: Some(2), ..Settings::default() }, cache).unwrap();
+        let prepared = Prepared::new(&engine, fixture::problem(PROBLEM)).unwrap();
+        let [right, wrong, asleep] =
+            ["puts(\"7\")", "puts(\"8\")", "pause()"].map(|it| job(&prepared, it));
+        prepared.judge(&engine).unwrap().build(&asleep.source).unwrap();
+        let run = |&number: &usize| {
+            let (job, cancel, expected) = match number % 50 {
+                0 => (&asleep, Cancel::at(Instant::now() + Duration::from_millis(20)), None),
+                1..=5 => (&right, Cancel::default(), None),
+                6..=15 => (&wrong, Cancel::default(), Some(Verdict::WrongAnswer)),
+                _ => (&right, Cancel::default(), Some(Verdict::Accepted)),
+            };
+            if expected.is_none() && cancel.deadline().is_none() {
+                cancel.cancel();
+            }
+            match prepared.run(&engine.for_job(cancel, Events::default()), job, &|_, _| {}) {
+                Ok(result) => assert_eq!(Some(result.verdict), expected, "job {number}"),
+                Err(error) => {
+                    assert!(error.is_interrupt() && expected.is_none(), "job {number}: {error}")
+                }
+            }
+            Ok(())
+        };
+        let descriptors = || std::fs::read_dir("/proc/self/fd").unwrap().count();
+        let mut counts = Vec::new();
+        for round in Vec::from_iter(0..5000).chunks(250) {
+            engine.parallel(round, run).unwrap();
+            counts.push(descriptors());
+        }
+        // Other tests open files meanwhile, which can raise a count but never lower one.
+        let [early, late] = [&counts[..5], &counts[15..]].map(|it| *it.iter().min().unwrap());
+        assert!(late < early + 40, "descriptors grew: {counts:?}");
+        assert_eq!(engine.cache().table_size(), 0);
     }
 }

@@ -8,7 +8,9 @@ use super::driver::Driver;
 use crate::base::{ByteSize, Digest, Limits, Result, Source, SourceFile};
 use crate::code::drivers::{self, CALL_FILE, Delivery, Parts};
 use crate::problem::{Case, Data, Format, Problem};
-use crate::run::engine::{Build, BuildMode, CompileFailure, Engine, Invocation, Program};
+use crate::run::engine::{
+    Build, BuildMode, BuildSpec, CompileFailure, Engine, Invocation, Program,
+};
 
 /// What a build is for. Only one for marks is held to the limit on source and fails on warnings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -175,8 +177,22 @@ impl<'a> Launcher<'a> {
         Some(CompileFailure { message, log: String::new() })
     }
 
-    fn spec(&self, mode: BuildMode, _purpose: Purpose) -> BuildMode {
-        mode
+    fn spec(&self, mode: BuildMode, purpose: Purpose) -> BuildSpec {
+        let mut rules = self.problem.build.clone();
+        for (language, flags) in &mut rules.flags {
+            if purpose == Purpose::Experiment {
+                let is_strict = |flag: &str| {
+                    flag.starts_with("-Werror")
+                        || ["-pedantic-errors", "-Dwarnings"].contains(&flag)
+                };
+                flags.retain(|flag| !is_strict(flag));
+            }
+            // A build holds only some of the calls, so a function can be unused in it and yet needed.
+            if self.first_calls().is_some() && matches!(language.as_str(), "c" | "cpp") {
+                flags.push("-Wno-unused-function".into());
+            }
+        }
+        BuildSpec::new(mode, &rules)
     }
 
     /// Covers all that the first build depends on.
@@ -188,7 +204,7 @@ impl<'a> Launcher<'a> {
     pub fn build(&self, own: &Source, mode: BuildMode, purpose: Purpose) -> Result<Build> {
         match self.refusal(own, purpose) {
             Some(refusal) => Ok(Build::Failed(refusal)),
-            None => self.build_with(own, self.first_calls(), mode, purpose),
+            None => self.build_with(own, self.first_calls(), self.spec(mode, purpose)),
         }
     }
 
@@ -203,14 +219,13 @@ impl<'a> Launcher<'a> {
         Ok(sources.iter().copied().zip(builds).map(admitted).collect())
     }
 
-    fn build_with(
-        &self,
-        own: &Source,
-        calls: Option<&[String]>,
-        mode: BuildMode,
-        purpose: Purpose,
-    ) -> Result<Build> {
-        let build = self.engine.build(&self.assembled(own, calls), self.spec(mode, purpose))?;
+    /// Builds `own` with the flags that `program` turned out to need.
+    pub fn build_like(&self, program: &Program, own: &Source, mode: BuildMode) -> Result<Build> {
+        self.build_with(own, self.first_calls(), program.spec(mode))
+    }
+
+    fn build_with(&self, own: &Source, calls: Option<&[String]>, spec: BuildSpec) -> Result<Build> {
+        let build = self.engine.build(&self.assembled(own, calls), spec)?;
         Ok(self.in_own_terms(build, own, calls))
     }
 
@@ -249,12 +264,11 @@ impl<'a> Launcher<'a> {
         let folders = written.filter_map(|name| name.rsplit_once('/'));
         ready.files.extend(folders.map(|(folder, _)| (format!("{folder}/"), Data::of(""))));
 
-        let rebuilt =
-            |calls| match self.build_with(own, calls, program.mode, Purpose::Experiment)? {
-                Build::Ready(program) => Ok(Ok(Cow::Owned(program))),
-                Build::Failed(failure) => Ok(Err(failure.message)),
-                Build::Unavailable(reason) => Err(reason),
-            };
+        let rebuilt = |calls| match self.build_with(own, calls, program.spec(program.mode))? {
+            Build::Ready(program) => Ok(Ok(Cow::Owned(program))),
+            Build::Failed(failure) => Ok(Err(failure.message)),
+            Build::Unavailable(reason) => Err(reason),
+        };
         let Some(call) = case.call()? else {
             return Ok(match self.first_calls() {
                 Some(_) => rebuilt(None)?.map(|program| Ready { program, ..ready }),

@@ -25,6 +25,7 @@ use std::sync::OnceLock;
 pub(crate) use candidate::Options;
 #[cfg_attr(not(feature = "server"), allow(unused_imports))]
 pub(crate) use job::{Job, Prepared, Tried};
+pub(crate) use time_limit::settle_time_limit;
 pub(crate) use trial::Trial;
 
 use self::launcher::{Launcher, Purpose};
@@ -54,6 +55,13 @@ impl<'a> Judge<'a> {
     pub fn new(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
         engine.require_hidden(&problem.root)?;
         require_known_languages(engine, problem)?;
+        if let Some(file) = engine.unused_languages_file(&problem.root) {
+            engine.events().warn(format!(
+                "{} is not used, since only the current workspace's is; name its workspace with \
+                 --workspace, or give the problem its own flags under [build.flags] in problem.toml",
+                file.display()
+            ));
+        }
         let mut judge = Self::within(engine, problem, problem.limits)?;
         if let Some(rule) = &problem.time_rule {
             judge.limits.time = time_limit::derive(engine, problem, rule)?;
@@ -109,6 +117,11 @@ impl<'a> Judge<'a> {
         self.launcher.build(source, mode, Purpose::Experiment)
     }
 
+    /// Builds a changed copy of `program`, with the flags that it turned out to need.
+    pub fn build_like(&self, program: &Program, source: &Source, mode: BuildMode) -> Result<Build> {
+        self.launcher.build_like(program, source, mode)
+    }
+
     /// Builds many candidates at less cost than one by one. Each is a step of the current stage.
     pub fn build_all(&self, sources: &[&Source]) -> Result<Vec<Build>> {
         self.launcher.build_all(sources, self.mode())
@@ -125,7 +138,7 @@ impl<'a> Judge<'a> {
 }
 
 /// A misspelt id would refuse every program in that language, or drop its flags in silence.
-fn require_known_languages(engine: &Engine, problem: &Problem) -> Result<()> {
+pub(crate) fn require_known_languages(engine: &Engine, problem: &Problem) -> Result<()> {
     let known: Vec<_> = engine.languages().iter().map(|language| language.id.as_str()).collect();
     let mut named = problem.languages.iter().chain(problem.build.flags.keys());
     if problem.format == Format::Native && named.any(|id| !known.contains(&id.as_str())) {

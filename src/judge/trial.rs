@@ -6,9 +6,7 @@ use super::attempt::Attempt;
 use super::launcher::Ready;
 use super::ruling::{Handover, Ruling};
 use super::{Judge, evidence, verdict};
-use crate::base::{
-    CaseResult, Comparison, Error, IoContext, Limits, Result, SourceFile, TimeSpan, Verdict,
-};
+use crate::base::{CaseResult, Comparison, Error, IoContext, Limits, Result, SourceFile, Verdict};
 use crate::code::symptoms;
 use crate::judge::compare::compare;
 use crate::problem::{Case, Checking, Data};
@@ -25,11 +23,6 @@ impl Judge<'_> {
     /// Judges as for marks: a run that load may have slowed is repeated alone.
     pub fn trial(&self, program: &Program, case: &Case) -> Result<Trial> {
         self.trial_unless(program, case, &|| false)
-    }
-
-    /// For searches: under a time limit of the caller's, and never repeated.
-    pub fn glance(&self, program: &Program, case: &Case, time: TimeSpan) -> Result<Trial> {
-        self.trial_within(program, case, Limits { time, ..self.limits(program) })
     }
 
     /// Under the caller's limits, and never repeated.

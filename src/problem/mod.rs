@@ -214,6 +214,11 @@ impl Problem {
         Ok(if teacher.is_empty() { Form::Whole } else { Form::driven(&teacher) })
     }
 
+    /// The first group with a grammar of its own that a case of this name is in.
+    pub fn subtask_with_grammar(&self, case: &str) -> Option<&Subtask> {
+        self.subtasks.iter().find(|it| it.grammar.is_some() && it.cases.is_match(case))
+    }
+
     pub fn has_calls(&self) -> bool {
         self.cases.iter().any(|case| case.settings.call.is_some())
     }

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use once::Once;
+pub(crate) use once::Once;
 use reference::Trust;
 use tool::{Role, Tool};
 pub(crate) use validation::Objection;
@@ -78,6 +78,13 @@ impl<'a> Jury<'a> {
     /// Whether anything could object to an input.
     pub fn can_validate(&self) -> Result<bool> {
         Ok(self.grammar()?.is_some() || !self.validators()?.is_empty())
+    }
+
+    /// Whether anything that a person wrote could object to one of the cases.
+    pub fn can_validate_cases(&self) -> Result<bool> {
+        let is_written = self.grammars()?.iter().any(|grammar| !grammar.is_inferred());
+        let has_constraints = self.problem.subtasks.iter().any(Subtask::is_constrained);
+        Ok(is_written || has_constraints || !self.validators()?.is_empty())
     }
 
     /// Why `input` is not valid, or `None` if every grammar and validator accepts it.
@@ -187,7 +194,9 @@ impl<'a> Jury<'a> {
     }
 
     fn objection(&self, input: &[u8], case: Option<&Case>) -> Result<Option<Objection>> {
-        match self.grammars()?.iter().find_map(|grammar| rejection(grammar, input)) {
+        // A grammar that was only guessed from the cases has no say over them.
+        let mut grammars = self.grammars()?.iter().filter(|it| case.is_none() || !it.is_inferred());
+        match grammars.find_map(|grammar| rejection(grammar, input)) {
             Some(objection) => Ok(Some(objection)),
             None => self.validators()?.objection(self.engine, input, case, None),
         }
@@ -238,5 +247,5 @@ pub(crate) fn is_dialogue(problem: &Problem) -> bool {
 }
 
 fn rejection(grammar: &Grammar, input: &[u8]) -> Option<Objection> {
-    grammar.validate(input).err().map(Objection::from)
+    grammar.admit(input).err().map(Objection::from)
 }

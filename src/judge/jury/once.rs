@@ -6,7 +6,7 @@ use crate::base::{Error, Fault, Result};
 
 /// A fault of the problem is remembered too, so that a broken program is built only once. An
 /// interrupt or a failure of the machine may pass, and is not.
-pub(super) struct Once<T> {
+pub(crate) struct Once<T> {
     made: OnceLock<Result<T>>,
     making: Mutex<()>,
 }

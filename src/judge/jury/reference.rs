@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
 use super::tool::{Role, Tool, roomy};
-use crate::base::{Error, Result, Verdict, text};
+use crate::base::{Digest, Error, Result, Verdict, text};
 use crate::code::symptoms;
 use crate::judge::launcher::{Launcher, Purpose};
 use crate::judge::{Judge, Options};
@@ -13,6 +14,7 @@ use crate::problem::{Case, Data, Format, Problem, ProgramFile};
 use crate::run::engine::{Build, BuildMode, Ending, Engine};
 
 const CHECKED: &str = "references";
+const SLOW: Duration = Duration::from_millis(100);
 
 /// How far a problem's solutions are trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,24 +89,32 @@ fn failure(engine: &Engine, problem: &Problem, file: &ProgramFile) -> Result<Opt
     if let Some(known) = engine.cache().get(CHECKED, key) {
         return Ok(known);
     }
-    let failure = judge.first_failure_of(file)?;
+    let failure = judge.first_failure_of(file, key)?;
     engine.cache().put(CHECKED, key, &failure);
     Ok(failure)
 }
 
 impl Judge<'_> {
-    fn first_failure_of(&self, file: &ProgramFile) -> Result<Option<String>> {
+    /// Slow cases that pass are remembered under `key`, so that a check which a budget cut short
+    /// goes on from there the next time.
+    fn first_failure_of(&self, file: &ProgramFile, key: Digest) -> Result<Option<String>> {
         let Build::Ready(program) = build(self.engine, self.problem, &self.launcher, file)? else {
             return Ok(Some("does not compile".into()));
         };
         let has_failed = AtomicBool::new(false);
         let failures = self.engine.parallel(&self.problem.cases, |case| {
-            if has_failed.load(Relaxed) {
+            let (cache, key) = (self.engine.cache(), Digest::keyed(&case.name).with(key).finish());
+            if has_failed.load(Relaxed) || cache.get::<bool>(CHECKED, key).is_some() {
                 return Ok(None);
             }
             let result = self.trial_within(&program, case, self.limits)?.result;
             match result.verdict {
-                Verdict::Accepted => Ok(None),
+                Verdict::Accepted => {
+                    if result.cpu_time() > SLOW {
+                        cache.put(CHECKED, key, &true);
+                    }
+                    Ok(None)
+                }
                 Verdict::JudgeError => Err(Error::harness(format!(
                     "{} could not be judged: {}",
                     file.name, result.message

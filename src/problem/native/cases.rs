@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::{CASES, CaseName, Definition, Lock, written};
-use crate::base::{Error, IoContext, Result, files, text};
+use crate::base::{Error, IoContext, Result, check_interrupt, files, text};
 use crate::problem::{Case, Data};
 
 /// One of the files of a case.
@@ -74,6 +74,7 @@ impl CaseFiles {
         let is_wanted = |name: &std::ffi::OsStr| !files::is_litter(&name.to_string_lossy());
         let walk = WalkDir::new(folder).min_depth(1).into_iter();
         for entry in walk.filter_entry(|entry| is_wanted(entry.file_name())) {
+            check_interrupt()?;
             let entry = entry.reading(folder)?;
             if entry.file_type().is_symlink() {
                 return Err(link_error(entry.path()));

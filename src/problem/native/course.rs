@@ -26,14 +26,13 @@ pub(super) struct BuildTable {
 pub(super) struct RulesTable {
     forbid: Vec<Spanned<Feature>>,
     require: Vec<Spanned<Feature>>,
-    leaks: Leaks,
+    leaks: Option<Spanned<Leaks>>,
     penalty: Option<Spanned<f64>>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Leaks {
-    #[default]
     Allow,
     Forbid,
 }
@@ -103,7 +102,13 @@ fn driver(name: &Spanned<String>, root: &Path, document: &Document) -> Result<Pa
 }
 
 impl RulesTable {
-    pub fn rules(&self, document: &Document) -> Result<Rules> {
+    pub fn rules(&self, problem: &Problem, document: &Document) -> Result<Rules> {
+        let leaks = self.leaks.as_ref().filter(|leaks| *leaks.get_ref() == Leaks::Forbid);
+        if let Some(leaks) = leaks.filter(|_| problem.is_interactive() || problem.passes > 1) {
+            let error =
+                document.error_at(leaks, "leaks are not counted with an interactor or passes");
+            return Err(error.fix("remove `leaks`"));
+        }
         let range = 0.0..=100.0;
         if let Some(bad) = self.penalty.as_ref().filter(|it| !range.contains(it.get_ref())) {
             let error = document.error_at(bad, "a penalty is a percentage of the score");
@@ -120,7 +125,7 @@ impl RulesTable {
         Ok(Rules {
             forbid: plain(&self.forbid),
             require: plain(&self.require),
-            forbids_leaks: self.leaks == Leaks::Forbid,
+            forbids_leaks: leaks.is_some(),
             penalty: self.penalty.as_ref().map_or(Score::FULL, |it| Score::new(*it.get_ref())),
         })
     }

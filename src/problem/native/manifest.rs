@@ -171,7 +171,7 @@ impl Manifest {
         problem.checking = self.checking(&problem.root)?;
         problem.passes = self.passes()?;
         problem.leniency = self.leniency(&problem.checking)?;
-        problem.rules = self.rules.rules(&self.document)?;
+        problem.rules = self.rules.rules(problem, &self.document)?;
         self.build.configure(problem, &self.document)
     }
 

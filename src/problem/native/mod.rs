@@ -74,6 +74,13 @@ impl Definition {
         Ok(Self { manifest, problem, cases_folder, spec })
     }
 
+    /// The problem as it would be if `problem.toml` held `text`, with other cases and groups.
+    pub fn with_text(&self, text: String) -> Result<Self> {
+        let mut changed = Self { manifest: self.manifest.with_text(text)?, ..self.clone() };
+        changed.problem.subtasks = groups::subtasks(&changed.manifest, &self.problem)?;
+        Ok(changed)
+    }
+
     pub fn with_cases(self) -> Result<Problem> {
         let (cases, mut skipped) = cases::collect(&self)?;
         let scoring = groups::build(&self.manifest, &cases, &mut skipped)?;

@@ -11,6 +11,7 @@ use toml_edit::{
 
 use crate::base::{Error, Result, files, text};
 use crate::problem::native::{CaseName, Definition, Side, link_error};
+use crate::problem::{Case, CaseSettings};
 
 /// An edit of `problem.toml`. If it is dropped unsaved, the files that it made are removed.
 pub(super) struct Amendment<'a> {
@@ -33,9 +34,9 @@ impl<'a> Amendment<'a> {
         Ok(Self { definition, document, new_files: Vec::new(), new_names: HashSet::new() })
     }
 
-    /// Lists a secret case last, under the first free name that begins with `stem`.
-    pub fn add(&mut self, stem: &str, input: &[u8]) -> Result<CaseName> {
-        let stem = stem.strip_prefix("secret/").unwrap_or(stem);
+    /// Lists a case last, as a secret one, under the first free name that begins with its own.
+    pub fn add(&mut self, case: &Case) -> Result<CaseName> {
+        let stem = case.name.strip_prefix("secret/").unwrap_or(&case.name);
         let name = first_free(&format!("secret/{stem}"), |name| self.is_taken(name));
         let name = CaseName::try_from(name).map_err(Error::usage)?;
         self.new_names.insert(name.to_string());
@@ -46,8 +47,55 @@ impl<'a> Amendment<'a> {
             Item::Value(Value::Array(array)) => array.push(InlineTable::from_iter(entry)),
             _ => {}
         }
-        self.pin(&name, Side::Input, input)?;
+        if let Some(call) = &case.settings.call {
+            self.entry(&name)?.insert("call", value(""));
+            if !call.stdin.is_empty() {
+                self.entry(&name)?.insert("input", value(&call.stdin));
+            }
+        }
+        self.pin(&name, Side::Input, &case.input.read()?)?;
+        self.add_setup(&name, &case.settings)?;
         Ok(name)
+    }
+
+    fn add_setup(&mut self, case: &CaseName, settings: &CaseSettings) -> Result<()> {
+        let CaseSettings { args, files, writes, exit_status, .. } = settings;
+        let mut given = InlineTable::new();
+        for (name, data) in files {
+            let (bytes, root) = (data.read()?, &self.definition.problem.root);
+            let file = |path: &str| InlineTable::from_iter([("file", path)]).into();
+            given.insert(
+                name,
+                match (data.path().strip_prefix(root), Self::inline(&bytes)) {
+                    (Ok(path), _) => file(&path.to_string_lossy()),
+                    (_, Some(text)) => text.into(),
+                    _ => file(&self.store(case, Side::Input, &bytes)?),
+                },
+            );
+        }
+        let keys = [
+            (!args.is_empty()).then(|| ("arguments", Value::from_iter(args))),
+            (!files.is_empty()).then(|| ("files", given.into())),
+            (!writes.is_empty()).then(|| ("writes", writes.iter().map(|(name, _)| name).collect())),
+            (*exit_status != 0).then(|| ("exit_status", i64::from(*exit_status).into())),
+        ];
+        let entry = self.entry(case)?;
+        for (key, content) in keys.into_iter().flatten() {
+            entry.insert(key, value(content));
+        }
+        Ok(())
+    }
+
+    /// Lists a case in a group, unless one of the group's patterns matches it already.
+    pub fn join(&mut self, case: &CaseName, group: &str) -> Result<()> {
+        let mut subtasks = self.definition.problem.subtasks.iter();
+        if !subtasks.any(|it| it.name == group && it.cases.is_match(case.as_str()))
+            && let Some(patterns) =
+                self.named("groups", group)?.get_mut("cases").and_then(Item::as_array_mut)
+        {
+            patterns.push(case.as_str());
+        }
+        Ok(())
     }
 
     /// Makes `bytes` one side of a listed case, in place of whatever gave it before.
@@ -76,9 +124,7 @@ impl<'a> Amendment<'a> {
 
     /// The problem as it will be once this is saved.
     pub fn definition(&self) -> Result<Definition> {
-        let mut amended = self.definition.clone();
-        amended.manifest = amended.manifest.with_text(self.document.to_string())?;
-        Ok(amended)
+        self.definition.with_text(self.document.to_string())
     }
 
     /// Writes `problem.toml` in UTF-8, with the line ends and the BOM that it had.
@@ -129,7 +175,11 @@ impl<'a> Amendment<'a> {
     }
 
     fn entry(&mut self, case: &CaseName) -> Result<&mut dyn TableLike> {
-        let entries: Vec<&mut dyn TableLike> = match self.document.get_mut("cases") {
+        self.named("cases", case.as_str())
+    }
+
+    fn named(&mut self, list: &str, name: &str) -> Result<&mut dyn TableLike> {
+        let entries: Vec<&mut dyn TableLike> = match self.document.get_mut(list) {
             Some(Item::ArrayOfTables(tables)) => tables.iter_mut().map(|t| t as _).collect(),
             Some(Item::Value(Value::Array(array))) => {
                 array.iter_mut().filter_map(Value::as_inline_table_mut).map(|t| t as _).collect()
@@ -138,8 +188,8 @@ impl<'a> Amendment<'a> {
         };
         entries
             .into_iter()
-            .find(|entry| entry.get("name").and_then(Item::as_str) == Some(case.as_str()))
-            .ok_or_else(|| Error::harness(format!("problem.toml has no entry for {case}")))
+            .find(|entry| entry.get("name").and_then(Item::as_str) == Some(name))
+            .ok_or_else(|| Error::harness(format!("problem.toml has no entry for {name}")))
     }
 }
 
@@ -177,8 +227,13 @@ mod tests {
     use tempfile::TempDir;
 
     use super::*;
+    use crate::problem::Data;
     use crate::problem::native::InputRecipe;
     use crate::tasks::generate::origins::content;
+
+    fn case(name: &str, input: &[u8]) -> Case {
+        Case::new(name, Data::of(input), Data::of(""))
+    }
 
     fn problem(manifest: &str) -> (TempDir, Definition) {
         let folder = TempDir::new().unwrap();
@@ -194,9 +249,9 @@ mod tests {
         files::write(&folder.path().join("cases/secret/a-2.in"), "by hand").unwrap();
         files::write(&folder.path().join("inputs/a-4.in"), "mine").unwrap();
         let mut amendment = Amendment::new(&definition).unwrap();
-        amendment.add("a", b"1 2\n").unwrap();
-        amendment.add("a", "1\n".repeat(21).as_bytes()).unwrap();
-        assert!(amendment.add("../a", b"").is_err());
+        amendment.add(&case("a", b"1 2\n")).unwrap();
+        amendment.add(&case("a", "1\n".repeat(21).as_bytes())).unwrap();
+        assert!(amendment.add(&case("../a", b"")).is_err());
         amendment.save().unwrap();
         let added = "\n[[cases]]\nname = \"secret/a-3\"\ninput = \"\"\"\n1 2\n\"\"\"\n\
                      \n[[cases]]\nname = \"secret/a-4\"\nfile = \"inputs/a-4-2.in\"\n";
@@ -204,10 +259,35 @@ mod tests {
     }
 
     #[test]
+    fn a_case_keeps_its_setup_and_joins_its_group() {
+        let groups = "version = 1\n[[groups]]\nname = 'g'\npoints = 1\ncases = ['secret/g-*']\n";
+        let (folder, definition) = problem(groups);
+        let settings = CaseSettings {
+            args: vec!["-n".into()],
+            files: vec![("a".into(), Data::of("text\n")), ("b".into(), Data::of("\0"))],
+            writes: vec![("out".into(), Data::of("stale"))],
+            exit_status: 3,
+            ..CaseSettings::default()
+        };
+        let mut amendment = Amendment::new(&definition).unwrap();
+        for name in ["g-1", "other"] {
+            let new = Case { settings: settings.clone().into(), ..case(name, b"1\n") };
+            let name = amendment.add(&new).unwrap();
+            amendment.join(&name, "g").unwrap();
+        }
+        amendment.save().unwrap();
+        let saved = Definition::read(folder.path()).unwrap();
+        assert!(saved.manifest.text().contains("cases = ['secret/g-*', \"secret/other\"]"));
+        let read = saved.settings(&saved.manifest.cases[1]).unwrap();
+        assert_eq!((read.args, read.exit_status, &*read.writes[0].0), (settings.args, 3, "out"));
+        assert_eq!(&*read.files[1].1.read().unwrap(), b"\0");
+    }
+
+    #[test]
     fn an_edit_made_meanwhile_is_not_overwritten() {
         let (folder, definition) = problem("version = 1");
         let mut amendment = Amendment::new(&definition).unwrap();
-        amendment.add("a", b"no final line break").unwrap();
+        amendment.add(&case("a", b"no final line break")).unwrap();
         fs::write(definition.manifest.path(), "version = 1 # edited").unwrap();
         assert!(amendment.save().is_err());
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
@@ -223,7 +303,7 @@ mod tests {
         ) {
             let (_folder, definition) = problem(&format!("version = 1\n{cases}"));
             let mut amendment = Amendment::new(&definition).unwrap();
-            amendment.add("new", input.as_bytes()).unwrap();
+            amendment.add(&case("new", input.as_bytes())).unwrap();
             amendment.save().unwrap();
             let mut saved = Definition::read(&definition.problem.root).unwrap();
             let InputRecipe::Given(literal) = saved.manifest.cases.pop().unwrap().input else {

@@ -81,7 +81,9 @@ impl<'a, 'j> Maker<'a, 'j> {
             InputRecipe::Given(literal) => content(self.definition, literal).map(Arc::from),
             InputRecipe::Generated { seed, args } => self.generate(*seed, args),
             InputRecipe::Drawn { seed, size } => {
-                let grammar = self.jury.grammar()?;
+                let subtask = self.definition.problem.subtask_with_grammar(recipe.name.as_str());
+                let grammar =
+                    subtask.map_or_else(|| self.jury.grammar(), |it| self.jury.grammar_of(it))?;
                 let grammar = grammar.ok_or_else(|| Error::problem("there is no input.ctd"))?;
                 let size = match size {
                     DrawSize::Small => Size::Small,
@@ -132,12 +134,10 @@ impl<'a, 'j> Maker<'a, 'j> {
             InputRecipe::Given(Literal::File(path)) => self.definition.file(path)?,
             _ => self.definition.manifest.path().to_owned(),
         };
-        let is_unended = input.last().is_some_and(|&last| last != b'\n');
-        let remark = if is_unended { "; it has no final line break" } else { "" };
         Err(Error::problem(format!("the input of {} is not valid: {objection}", recipe.name))
             .in_file(file)
             .detail(format!("It begins:\n{}", text::head(input, 5, 70)))
-            .fix(format!("correct {culprit}, or the rule that rejects it{remark}")))
+            .fix(format!("correct {culprit}, or the rule that rejects it")))
     }
 }
 

@@ -10,6 +10,8 @@ mod origins;
 mod staging;
 mod survey;
 
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Serialize;
@@ -20,10 +22,10 @@ use staging::Staging;
 use survey::Survey;
 pub(crate) use survey::{Flaw, FlawKind};
 
-use crate::base::{Error, Result};
-use crate::judge::jury::Jury;
-use crate::problem::native::{self, Definition, Lock, Record, Stamp};
-use crate::problem::{self, Checking, Format, Problem, workspace};
+use crate::base::{Digest, Error, Result};
+use crate::judge::{self, jury::Jury};
+use crate::problem::native::{self, Definition, Lock, Recipe, Record, Stamp};
+use crate::problem::{self, Case, CaseSettings, Checking, Format, Problem, Subtask, workspace};
 use crate::run::engine::Engine;
 
 /// What to do with a case file that was edited by hand.
@@ -91,6 +93,7 @@ pub(crate) fn check(engine: &Engine, definition: &Definition) -> Result<Vec<Flaw
 /// Brings the cases up to date. If it fails, they stay as they were.
 pub(crate) fn run(engine: &Engine, definition: &Definition, on_edit: OnEdit) -> Result<Summary> {
     workspace::require_writable(&definition.problem.root)?;
+    judge::require_known_languages(engine, &definition.problem)?;
     let calls = definition.calls();
     let jury = Jury::for_generating(engine, &definition.problem, &calls);
     let staging = Staging::begin(definition)?;
@@ -131,7 +134,14 @@ pub(crate) fn run(engine: &Engine, definition: &Definition, on_edit: OnEdit) -> 
 fn warn_if_unanswered(engine: &Engine, definition: &Definition, lock: &Lock) {
     let is_empty = |record: &Record| record.answer == Stamp::of_case(b"");
     let is_compared = matches!(definition.problem.checking, Checking::Compare(_));
-    if is_compared && !lock.cases.is_empty() && lock.cases.values().all(is_empty) {
+    // A case that asks for a file or a status may well print nothing.
+    let is_plain =
+        |recipe: &Recipe| recipe.setup.writes.is_empty() && recipe.setup.exit_status == 0;
+    if is_compared
+        && definition.manifest.cases.iter().all(is_plain)
+        && !lock.cases.is_empty()
+        && lock.cases.values().all(is_empty)
+    {
         let name = &definition.problem.name;
         engine.events().warn(format!("{name}: every answer is empty; does the reference print?"));
     }
@@ -151,45 +161,74 @@ pub(crate) fn require_current(engine: &Engine, problem: &Problem) -> Result<()> 
     }
 }
 
-/// Adds secret cases, each from a stem for its name and its input, and gives their names. An input
-/// that is a case already keeps that case's name. No other case is touched.
+/// Like [`save_cases`], for cases that are only an input.
 pub(crate) fn add_cases(
     engine: &Engine,
     problem: &Problem,
     inputs: &[(String, Vec<u8>)],
+) -> Result<Vec<String>> {
+    let case = |(stem, input): &(String, Vec<u8>)| {
+        (problem.made_up_case(stem, problem::Data::of(input)), None)
+    };
+    save_cases(engine, problem, &inputs.iter().map(case).collect::<Vec<_>>())
+}
+
+/// Adds secret cases, each named after its own name and listed in its group if it has one, and gives
+/// their names. One that is a case already keeps that case's name. No other case is touched.
+pub(crate) fn save_cases(
+    engine: &Engine,
+    problem: &Problem,
+    cases: &[(Case, Option<String>)],
 ) -> Result<Vec<String>> {
     workspace::require_writable(&problem.root)?;
     let staging = Staging::begin(&definition(&problem.root)?)?;
     // Read again, since another run may have changed it during the wait.
     let definition = Definition::read(&problem.root)?;
     let lock = Lock::read(&definition.cases_folder)?;
-    let mut known: Vec<_> = (definition.manifest.cases.iter())
-        .filter_map(|recipe| Some((lock.cases.get(&recipe.name)?.input, recipe.name.clone())))
-        .collect();
-    let old = known.len();
-    let mut amendment = Amendment::new(&definition)?;
-    let mut names = Vec::new();
-    for (stem, input) in inputs {
-        let stamp = Stamp::of_case(input);
-        if known.iter().all(|(other, _)| *other != stamp) {
-            known.push((stamp, amendment.add(stem, input)?));
+    let mut known = HashMap::new();
+    for recipe in definition.manifest.cases.iter().rev() {
+        if let Some(record) = lock.cases.get(&recipe.name) {
+            known.insert(
+                identity(record.input, &definition.settings(recipe)?)?,
+                recipe.name.clone(),
+            );
         }
-        names.extend(known.iter().find(|(other, _)| *other == stamp).map(|(_, n)| n.to_string()));
     }
-    let new = known.split_off(old);
+    let mut amendment = Amendment::new(&definition)?;
+    let (mut names, mut new) = (Vec::new(), HashSet::new());
+    for (case, group) in cases {
+        let name = match known.entry(identity(Stamp::of_case(&case.input.read()?), &case.settings)?)
+        {
+            Entry::Occupied(old) => old.into_mut(),
+            Entry::Vacant(place) => {
+                let name = amendment.add(case)?;
+                group.iter().try_for_each(|group| amendment.join(&name, group))?;
+                new.insert(name.clone());
+                place.insert(name)
+            }
+        };
+        names.push(name.to_string());
+    }
     if !new.is_empty() {
-        let is_new = |case: &native::CaseName| new.iter().any(|(_, name)| name == case);
-        let (lock, _) = make_amended(engine, &staging, amendment, is_new)?;
+        let groups = amendment.definition()?.problem.subtasks;
+        let (lock, _) = make_amended(engine, &staging, amendment, |case| new.contains(case))?;
         staging.commit(&lock, false)?;
-        warn_if_worthless(engine, &problem.root, &names);
+        warn_if_worthless(engine, &groups, &names);
     }
     Ok(names)
 }
 
-/// Only the setter knows which group's constraints an input keeps, so none is chosen here.
-fn warn_if_worthless(engine: &Engine, root: &Path, names: &[String]) {
-    let Ok(Problem { scoring: Some(groups), .. }) = problem::load(root) else { return };
-    for name in names.iter().filter(|&name| groups.cases().all(|(grouped, _)| grouped != name)) {
+/// Equal for two cases that give a program the same.
+fn identity(input: Stamp, settings: &CaseSettings) -> Result<Digest> {
+    let files = settings.files.iter().map(|(name, data)| Ok((name, data.digest()?)));
+    let given = (input, &settings.args, &settings.call, files.collect::<Result<Vec<_>>>()?);
+    Ok(Digest::keyed("case").with_value(given).finish())
+}
+
+fn warn_if_worthless(engine: &Engine, groups: &[Subtask], names: &[String]) {
+    let is_loose =
+        |name: &&String| !groups.is_empty() && groups.iter().all(|it| !it.cases.is_match(name));
+    for name in names.iter().filter(is_loose) {
         engine.events().warn(format!(
             "{name} is in no group, so failing it costs no points; add \"{name}\" to the `cases` \
              of a group in problem.toml"

@@ -72,8 +72,11 @@ impl<'a> Sources<'a> {
                 Digest::keyed("args").with(generator).with(seed.to_string()).with_each(args)
             }
             InputRecipe::Drawn { seed, size } => {
+                let subtask = self.definition.problem.subtask_with_grammar(recipe.name.as_str());
+                let own = subtask.and_then(|it| it.grammar.as_deref()).map(files::read_text);
+                let grammar = own.transpose()?.map(Digest::of).or(self.grammar);
                 let grammar =
-                    self.grammar.ok_or_else(|| self.lacks(recipe, "a grammar", "input.ctd"))?;
+                    grammar.ok_or_else(|| self.lacks(recipe, "a grammar", "input.ctd"))?;
                 Digest::keyed("draw").with(grammar).with(seed.to_string()).with(size.to_string())
             }
         };

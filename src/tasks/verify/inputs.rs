@@ -1,17 +1,20 @@
 //! Whether the inputs are valid, and whether they go as far as the grammar allows.
 
 use super::outcome::{Failure, FailureKind, Verification, WarningKind};
-use crate::base::Result;
+use crate::base::{Result, check_interrupt};
 use crate::judge::jury::Jury;
 use crate::problem::Problem;
-use crate::run::engine::{self, Engine};
+use crate::run::engine::Engine;
 
 pub(super) fn check(engine: &Engine, problem: &Problem, found: &mut Verification) -> Result<()> {
     let jury = Jury::new(engine, problem);
     engine.events().stage(format!("{}: validating", problem.name), Some(problem.cases.len()));
     found.skipped.extend(jury.skipped()?);
-    if !jury.can_validate()? {
-        found.warn(WarningKind::Unchecked, "no grammar or validator has checked the inputs");
+    if !jury.can_validate_cases()? {
+        // A call is checked by being made.
+        if problem.cases.iter().any(|case| case.settings.call.is_none()) {
+            found.warn(WarningKind::Unchecked, "no grammar or validator has checked the inputs");
+        }
         return Ok(());
     }
     let failures = engine.parallel(&problem.cases, |case| {
@@ -22,11 +25,12 @@ pub(super) fn check(engine: &Engine, problem: &Problem, found: &mut Verification
     })?;
     found.failures.extend(failures.into_iter().flatten());
 
-    if let Some(grammar) = jury.grammar()? {
+    if let Some(grammar) = jury.grammar()?.filter(|grammar| !grammar.is_inferred()) {
         let mut bounds = grammar.bounds();
         for case in &problem.cases {
-            engine::check_interrupt()?;
-            bounds.add(&case.input.read()?);
+            check_interrupt()?;
+            let input = case.input.read()?;
+            bounds.add(&grammar.admit(&input).unwrap_or((*input).into()));
         }
         for bound in bounds.unreached() {
             found.warn(WarningKind::UnreachedBound, bound);

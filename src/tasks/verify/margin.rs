@@ -1,6 +1,6 @@
 //! Whether a verdict is so near the time limit that another machine could give a different one.
 
-use crate::base::{CandidateResult, CaseResult, Result, TimeSpan, Verdict};
+use crate::base::{CandidateResult, CaseResult, Limits, Result, TimeSpan, Verdict};
 use crate::judge::Judge;
 use crate::problem::Expectation;
 use crate::run::engine::Program;
@@ -46,7 +46,12 @@ fn passes_within(
     let has_passed =
         |name| judged.iter().any(|case| case.name == name && case.verdict.is_accepted());
     for case in judge.problem().cases.iter().filter(|case| !has_passed(case.name.as_str())) {
-        if !judge.glance(program, case, time)?.result.verdict.is_accepted() {
+        if !judge
+            .trial_within(program, case, Limits { time, ..judge.limits(program) })?
+            .result
+            .verdict
+            .is_accepted()
+        {
             return Ok(false);
         }
     }

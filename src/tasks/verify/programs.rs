@@ -13,11 +13,15 @@ use crate::problem::{Expectation, Problem, Submission};
 use crate::run::engine::{Build, Engine, Program};
 use crate::tasks::snapshot::{self, Snapshot};
 
+const REFERENCE: &str = "reference";
+
 /// A program that has been built, with what is expected of it.
 struct Entrant<'a> {
     expectation: &'a Expectation,
     source: &'a Source,
     build: Build,
+    /// Whether it is a reference that students' rules do not bind.
+    is_oracle: bool,
 }
 
 struct Performance {
@@ -76,10 +80,26 @@ fn enter<'a>(
     let builds = judge.build_all(&sources.iter().collect::<Vec<_>>())?;
     let mut entrants = Vec::new();
     for ((program, source), build) in programs.iter().zip(sources).zip(builds) {
-        if let Build::Unavailable(why) = &build {
-            found.skipped.push(format!("{}: {}", source.name, why.headline()));
-        } else {
-            entrants.push(Entrant { expectation: &program.expectation, source, build });
+        // The reference gives the answers, and may do so in a language that students cannot use.
+        let (problem, engine) = (judge.problem(), judge.engine());
+        let is_allowed =
+            |id: &str| problem.languages.is_empty() || problem.languages.iter().any(|it| it == id);
+        let is_oracle = program.expectation.label == REFERENCE
+            && !engine.language_of(source).is_none_or(is_allowed);
+        match if is_oracle { judge.build_as(source, judge.mode())? } else { build } {
+            // With its compiler here, that is the machine's trouble, and no reason to pass.
+            Build::Unavailable(why) if engine.installed_for(source).is_ok() => {
+                found.failures.push(Failure::of_error(FailureKind::JudgeError, &source.name, &why));
+            }
+            Build::Unavailable(why) => {
+                found.skipped.push(format!("{}: {}", source.name, why.headline()))
+            }
+            build => entrants.push(Entrant {
+                expectation: &program.expectation,
+                source,
+                build,
+                is_oracle,
+            }),
         }
     }
     if !entrants.iter().any(|entrant| entrant.expectation.is_accepted()) {
@@ -95,7 +115,7 @@ fn programs(problem: &Problem) -> Vec<Submission> {
     let reference = problem.reference.iter().filter(|file| !is_submission(&file.path));
     let reference = reference.map(|file| Submission {
         program: file.clone(),
-        expectation: Expectation::new("reference", [Verdict::Accepted]),
+        expectation: Expectation::new(REFERENCE, [Verdict::Accepted]),
     });
     reference.chain(problem.submissions.iter().cloned()).collect()
 }
@@ -129,13 +149,21 @@ impl Entrant<'_> {
         if let Some(message) = snapshot::judge_error(result) {
             return Some(Failure::new(FailureKind::JudgeError, name, message));
         }
+        if self.is_oracle && result.verdict == Verdict::RuleViolation {
+            return None;
+        }
         let mut message = self.expectation.mismatch(result)?;
+        if result.verdict == Verdict::RuleViolation {
+            message += &format!(": {}", result.message);
+        }
         if let Some(case) = result.first_failure()
             && !self.expectation.verdicts.contains(&result.verdict)
         {
             message += &format!(": {}", case.message);
         }
-        let fix = if result.verdict.is_accepted() {
+        let fix = if result.verdict == Verdict::RuleViolation {
+            "mend the program, the driver or the rule, or file a submission under rule_violation"
+        } else if result.verdict.is_accepted() {
             "add a case that catches it, or file it under accepted"
         } else {
             "mend the program or the case, or file a submission under the verdict that it gets"
