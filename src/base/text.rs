@@ -201,14 +201,6 @@ pub(crate) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String
     }
 }
 
-/// A regular expression that is compiled when it is first used.
-macro_rules! pattern {
-    ($text:expr) => {
-        std::sync::LazyLock::new(|| regex::Regex::new($text).expect("the pattern is valid"))
-    };
-}
-pub(crate) use pattern;
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -84,7 +84,7 @@ impl Args {
             if let Some(submission) = snapshot::submission_at(problem, path) {
                 sources.push(submission.program.read()?);
             } else {
-                let mut found = context.candidates(slice::from_ref(path))?;
+                let mut found = context.candidates_as(&problem.form()?, slice::from_ref(path))?;
                 snapshot::rename(problem, path, &mut found);
                 sources.append(&mut found);
             }

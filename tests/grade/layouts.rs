@@ -1,5 +1,7 @@
 //! A class of 200 with every oddity gets the same marks from each layout.
 
+mod identity;
+
 use predicates::str::contains;
 
 use crate::course::{self, Files, Student};
@@ -179,7 +181,7 @@ fn includes_that_work_on_windows_work_here() {
     let folder = with_class(&[
         ("ann/main.c", "#include \"Inc\\ALL.H\"\nint main(void) { return answer(); }\n"),
         ("ann/inc/all.h", &RIGHT.replace("main", "answer").replace("b); }", "b); return 0; }")),
-        ("bob/sum.js", "console.log(3)"),
+        ("bob/sum.rb", "puts 3"),
         ("bob/gen.c", RIGHT),
     ]);
     folder.run(GRADE).code(1);

@@ -204,3 +204,40 @@ print(len(str(10**5000)) - 4998)"),
         assert_verdict(&judged(adding().write(name, text), &arguments), "AC", "");
     }
 }
+
+#[test]
+fn every_command_takes_a_program_of_several_files() {
+    if !["gcc", "python3", "javac"].into_iter().all(installed) {
+        return;
+    }
+    let folder = adding();
+    for (path, text) in [
+        ("class/c/src/main.c", "#include \"say.h\"\nint main(void) { say(); }\n"),
+        (
+            "class/c/src/say.c",
+            "#include <stdio.h>\nvoid say(void) { puts(\"3\"); }\nint main(void) {}\n",
+        ),
+        ("class/c/include/say.h", "void say(void);\n"),
+        ("class/j/App.java", "class App { public static void main(String[] a) { io.Say.it(); } }"),
+        (
+            "class/j/io/Say.java",
+            "package io; public class Say { public static void it() { System.out.println(3); }
+            public static void main(String[] a) {} }",
+        ),
+        ("class/py/run.py", "from parts.say import it\nit()\n"),
+        ("class/py/parts/say.py", "def it(): print(3)\n"),
+        ("class/py/test_say.py", "import unittest\n"),
+    ] {
+        folder.write(path, text);
+    }
+    let entries = "class/c/src/main.c class/j/App.java class/py/run.py";
+    let document = json(&folder.run("judge p class --json").success());
+    let names = document["results"].as_array().unwrap().iter().map(|it| it["candidate"].as_str());
+    assert_eq!(names.flatten().collect::<Vec<_>>().join(" "), entries);
+    folder.run(&format!("snapshot p {entries} --accept")).success();
+    assert!(folder.read("p/snapshots/App.java.snap").contains("AC 1\n| 3"));
+    folder.run("judge p class/py --gradescope g.json").success();
+    let marks = json(&folder.run("grade class --problem p --out marks --json").success());
+    let scores = marks["students"].as_array().unwrap().iter().map(|it| it["score"].as_f64());
+    assert_eq!(Vec::from_iter(scores), [Some(100.0); 3]);
+}

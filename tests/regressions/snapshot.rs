@@ -136,3 +136,21 @@ fn a_package_or_a_built_in_problem_needs_a_folder_of_the_users() {
     folder.run("snapshot pkg my.c --accept --snapshots kept").success();
     assert!(folder.read("kept/my.c.snap").contains("WA secret/five\n| 25\n"));
 }
+
+#[test]
+fn calls_arguments_and_written_files_are_recorded() {
+    let case = "[[cases]]\nname = 'sample/1'\ncall = 'copy(\"in\", \"out\")'\narguments = ['!']\n\
+                files = { in = \"a\\n\" }\nwrites = { out = \"a\\n\" }\nanswer = \"'!'\\n\"\n";
+    let copy = "import sys\ndef copy(a, b):\n    with open(b, 'w') as to:\n        \
+                to.write(open(a).read() * 2)\n    return sys.argv[-1]\n";
+    let folder = workspace();
+    let settings = "version = 1\ntitle = 'Copy'\n[limits]\ntime = '1s'\nmemory = '64MiB'\n";
+    folder.write("problems/copy/problem.toml", format!("{settings}{case}"));
+    folder.write("work/mine.py", copy).write("work/try.py", "import mine\n");
+    folder.run("generate copy").success();
+    folder.run("snapshot copy work --accept").success();
+    let recorded = folder.read("problems/copy/snapshots/mine.py.snap");
+    assert!(recorded.ends_with("WA sample/1\n| '!'\n~ file out\n| a\n| a\n"), "{recorded}");
+    folder.edit("work/mine.py", "* 2", "* 3");
+    folder.run("snapshot copy work").code(1).stdout(contains("+| a"));
+}

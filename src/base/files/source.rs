@@ -1,4 +1,4 @@
-//! Reading a program from a file or a folder.
+//! Reading a program's files.
 
 use std::path::{Path, PathBuf};
 
@@ -7,17 +7,10 @@ use memchr::memmem;
 use walkdir::WalkDir;
 
 use super::is_litter;
-use crate::base::{ByteSize, Error, IoContext, Result, Source, SourceFile, check_interrupt, text};
+use crate::base::{ByteSize, Error, IoContext, Result, SourceFile, check_interrupt, text};
 
 /// The most that one program's files may hold together.
 const MAX_PROGRAM: ByteSize = ByteSize::mib(128);
-const HEADER_EXTENSIONS: [&str; 5] = ["h", "hh", "hpp", "hxx", "inc"];
-
-/// Reads a file with the headers beside it that it includes, or every file of a folder.
-pub(crate) fn read(path: &Path, name: impl Into<String>) -> Result<Source> {
-    let files = if path.is_dir() { read_folder(path)? } else { read_with_headers(path)? };
-    Ok(Source::new(name, files))
-}
 
 /// One file, under its own name without its folders.
 pub(crate) fn read_file(path: &Path) -> Result<SourceFile> {
@@ -67,34 +60,4 @@ pub(crate) fn read_folder(folder: &Path) -> Result<Vec<SourceFile>> {
         files.push(decoded(path.strip_prefix(folder).unwrap_or(&path).to_string_lossy(), &bytes));
     }
     Ok(files)
-}
-
-fn read_with_headers(path: &Path) -> Result<Vec<SourceFile>> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let mut files = vec![decoded(name, &super::read(path, MAX_PROGRAM)?)];
-    let mut scanned = 0;
-    while let Some(file) = files.get(scanned) {
-        for header in local_headers(&file.text()) {
-            let beside = path.with_file_name(&header);
-            // A link could name an answer file, so only real files are taken along.
-            let is_real = beside.symlink_metadata().is_ok_and(|found| found.is_file());
-            if is_real && files.iter().all(|file| file.path != header) {
-                files.push(decoded(header, &super::read(&beside, MAX_PROGRAM)?));
-            }
-        }
-        scanned += 1;
-    }
-    Ok(files)
-}
-
-/// The headers that `text` includes from its own folder.
-fn local_headers(text: &str) -> Vec<String> {
-    let included = |line: &str| {
-        let directive = line.trim_start().strip_prefix('#')?.trim_start();
-        let quoted = directive.strip_prefix("include")?.trim_start().strip_prefix('"')?;
-        let (name, _) = quoted.split_once('"')?;
-        let (_, extension) = name.rsplit_once('.')?;
-        (!name.contains('/') && HEADER_EXTENSIONS.contains(&extension)).then(|| name.to_owned())
-    };
-    text.lines().filter_map(included).collect()
 }

@@ -97,6 +97,7 @@ pub(crate) fn as_typed(cell: &str) -> &str {
 
 /// `text` as a cell that no spreadsheet takes for a formula. [`as_typed`] gives it back.
 pub(crate) fn inert(text: &str) -> String {
-    let is_active = text.trim_start().starts_with(['=', '+', '-', '@', '\'']);
+    let is_active =
+        text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠', '\'']);
     if is_active { format!("'{text}") } else { text.to_owned() }
 }

@@ -93,10 +93,13 @@ fn is_mac_roman(bytes: &[u8]) -> bool {
     let runs = || bytes.split(u8::is_ascii).filter(|run| !run.is_empty());
     let is_latin = runs().all(|run| run.len() <= 3) && runs().any(|run| run.len() == 1);
     let guess = text::detect_encoding(bytes);
+    let has_mac_line_ends = bytes.contains(&b'\r') && !bytes.contains(&b'\n');
     is_latin
         && ![encoding_rs::UTF_8, UTF_16LE, UTF_16BE].contains(&guess)
         && fitting(MACINTOSH) > fitting(WINDOWS_1252)
-        && (!guess.name().starts_with("windows-") || fitting(MACINTOSH) > fitting(guess))
+        && (has_mac_line_ends
+            || !guess.name().starts_with("windows-")
+            || fitting(MACINTOSH) > fitting(guess))
 }
 
 fn records(text: &str, separator: u8) -> Vec<Record> {

@@ -18,7 +18,9 @@ type Rows = BTreeMap<u64, Vec<String>>;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Vec<(u64, Vec<String>)>> {
     if let Ok(archive) = Archive::new(Cursor::new(bytes), "") {
-        archive.entries(BOUNDS)?;
+        archive
+            .entries(BOUNDS)
+            .map_err(|error| Error::usage(error.headline()).fix("save it as CSV"))?;
     }
     let mut workbook = calamine::open_workbook_auto_from_rs(Cursor::new(bytes)).map_err(|_| {
         Error::usage("it is neither text nor a workbook that can be opened").fix("save it as CSV")

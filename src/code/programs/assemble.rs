@@ -30,6 +30,19 @@ impl Program {
             root = folder_of(root);
         }
         let path = |unit: &Unit| relative(root, &unit.known_as);
+        let files = self.files_from(root, form, repairs);
+        let entry = start.map(path);
+        let name = entry.clone().unwrap_or_else(|| path(self.entry()));
+        Source { name, files, language, entry }
+    }
+
+    /// Its files, by their paths from the folder `root`.
+    pub(super) fn files_from(
+        &self,
+        root: &str,
+        form: &Form,
+        repairs: &mut Vec<String>,
+    ) -> Vec<SourceFile> {
         let mut files = Vec::new();
         for unit in &self.units {
             let (now, before) = (file_name(&unit.path), unit.name());
@@ -38,12 +51,10 @@ impl Program {
             }
             let mut changes = self.respelt_includes(unit, form);
             changes.extend(self.renamed_mains(unit, form));
-            files.push(changed(unit, path(unit), changes, repairs));
+            files.push(changed(unit, relative(root, &unit.known_as), changes, repairs));
         }
         files[1..].sort_by(|a, b| natord::compare(&a.path, &b.path));
-        let entry = start.map(path);
-        let name = entry.clone().unwrap_or_else(|| path(self.entry()));
-        Source { name, files, language, entry }
+        files
     }
 
     /// The entry, or if that is a header or a Makefile, the likeliest source.

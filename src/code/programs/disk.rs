@@ -17,7 +17,7 @@ use crate::base::{IoContext, Result, Source, check_interrupt, text};
 pub(crate) fn read(path: &Path, name: impl Into<String>, form: &Form) -> Result<Source> {
     let source = match form {
         Form::Make if path.is_dir() => project(path)?,
-        _ if path.is_dir() => Source::new("", read_folder(path)?),
+        _ if path.is_dir() => whole_folder(path)?,
         _ => Reader::new(form).file(path)?,
     };
     Ok(Source { name: name.into(), ..source })
@@ -104,6 +104,28 @@ impl<'a> Reader<'a> {
 
 fn named(source: Source, path: &Path) -> Source {
     Source { name: path.to_string_lossy().into_owned(), ..source }
+}
+
+/// Every file of a folder, data and scripts too. If several have a `main` and only one starts a
+/// program, the others are tests, and are left out.
+fn whole_folder(folder: &Path) -> Result<Source> {
+    let files = read_folder(folder)?;
+    let compiled = files.iter().filter(|file| !Family::of(&file.path).is_script());
+    let pool = Pool::of(compiled.map(|file| Unit::new(file.clone(), file.path.clone())));
+    let mut source = Source::new("", files);
+    let has_own_build = source.file("build").or(source.file("run")).is_some();
+    let mains: Vec<_> = pool.units().iter().filter(|unit| unit.can_start()).collect();
+    if mains.len() > 1 && !has_own_build {
+        let mut programs = Program::all(pool.units(), &pool, &Form::Whole)?;
+        programs.retain(|program| program.entry().can_start());
+        if let [program] = &programs[..] {
+            source.files.retain(|file| mains.iter().all(|unit| unit.path != file.path));
+            let own = program.files_from("", &Form::Whole, &mut Vec::new());
+            source = own.into_iter().fold(source, |source, file| source.with_file(file));
+            source.entry = Some(program.entry().path.clone());
+        }
+    }
+    Ok(source)
 }
 
 /// A Makefile's folder without what was built in it, which `make` would take to be up to date.

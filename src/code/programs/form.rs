@@ -28,12 +28,14 @@ pub(crate) struct Needs {
 }
 
 impl Form {
-    /// For a driver of these files. Calls count as a file of any name.
+    /// For a driver of these files. Calls count as a file of any name. Files that cannot start
+    /// anything are a library, for a whole program to use.
     pub fn driven(driver: &[SourceFile]) -> Self {
         let family = |file: &SourceFile| Family::of(&file.path);
-        let mut names = HashSet::new();
+        let (mut names, mut can_start) = (HashSet::new(), false);
         for file in driver {
-            let Outline { words, defines, private, .. } = Outline::of(file);
+            let Outline { words, defines, private, mains, .. } = Outline::of(file);
+            can_start |= family(file).is_script() || !mains.is_empty();
             // A header describes what the program is to define.
             let is_own = |word: &String| {
                 family(file) != Family::Header && (defines.contains(word) || private.contains(word))
@@ -42,6 +44,6 @@ impl Form {
         }
         let has = |wanted| driver.iter().any(|file| family(file) == wanted);
         let header_language = if has(Family::C) && !has(Family::Cpp) { "c" } else { "cpp" };
-        Self::Driven(Needs { names, header_language })
+        if can_start { Self::Driven(Needs { names, header_language }) } else { Self::Whole }
     }
 }

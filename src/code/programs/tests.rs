@@ -87,6 +87,17 @@ fn a_self_test_is_no_rival() {
 }
 
 #[test]
+fn a_folder_that_is_one_program_keeps_all_but_its_tests() {
+    let folder = on_disk(&[
+        ("main.c", "int f(); int main() {}"),
+        ("f.c", "int f() {}"),
+        ("test_f.c", "int f(); int main() {}"),
+        ("words.txt", ""),
+    ]);
+    assert_eq!(paths(&read(folder.path(), "", &Form::Whole).unwrap()), "f.c+words.txt+main.c");
+}
+
+#[test]
 fn scripts_and_crates_take_what_they_import() {
     let python = [
         ("run.py", "import sys, a.b as c\n'''\nimport old\n'''"),

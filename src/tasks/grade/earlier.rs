@@ -37,6 +37,9 @@ pub(super) struct EarlierStudent {
     #[serde(default)]
     pub adjustments: Vec<Adjustment>,
     pub work_digest: Option<Digest>,
+    #[serde(default)]
+    pub picks: Vec<String>,
+    pub picked_among: Option<Digest>,
     pub results: Vec<EarlierAttempt>,
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::attempt::GradedProblem;
 use super::class::{Class, Deadline, Settings};
 use super::earlier::Earlier;
-use super::names::slug;
+use super::names::free_slug;
 use super::roster::{Assignment, Roster};
 use super::student::{self, Standing, Student};
 use super::{changes, mistakes, total};
@@ -59,7 +59,7 @@ impl Marks {
         students.sort_by(student::by_id);
         let mut slugs = HashSet::new();
         for student in &mut students {
-            student.slug = free_slug(student, &mut slugs);
+            student.slug = free_slug(&student.name, &student.id, &mut slugs);
             student.late = student.days_late() > 0;
             if student.status == Standing::Missing {
                 student.message = Some("nothing was handed in".to_owned());
@@ -77,9 +77,12 @@ impl Marks {
         self.roster.as_ref().map(|roster| &roster.bytes[..])
     }
 
-    /// The roster with the marks filled in.
+    /// The roster with the marks and comments filled in.
     pub fn upload(&self) -> Result<Option<Vec<u8>>> {
-        self.roster.as_ref().map(|roster| roster.filled(&self.scores_by_line())).transpose()
+        let students = self.class.students.iter();
+        let comments =
+            students.filter_map(|one| Some((one.roster_line?, one.comments()))).collect();
+        self.roster.as_ref().map(|it| it.filled(&self.scores_by_line(), &comments)).transpose()
     }
 
     /// A warning, if the upload takes the place of marks that the roster has.
@@ -90,14 +93,6 @@ impl Marks {
     fn scores_by_line(&self) -> HashMap<u64, Score> {
         self.class.students.iter().filter_map(|s| s.roster_line.zip(s.score)).collect()
     }
-}
-
-/// A slug that is none of those `taken`, even on a disk that ignores case.
-fn free_slug(student: &Student, taken: &mut HashSet<String>) -> String {
-    let (name, id) = (slug(&student.name), slug(&student.id));
-    let wanted = if name == id { name } else { format!("{name}_{id}") };
-    let mut slugs = [wanted.clone()].into_iter().chain((2..).map(|n| format!("{wanted}-{n}")));
-    slugs.find(|slug| taken.insert(slug.to_lowercase())).unwrap_or_default()
 }
 
 pub(super) fn read_roster(

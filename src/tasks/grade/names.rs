@@ -1,12 +1,12 @@
 //! Taking file names apart, and making safe ones.
 
+use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 pub(super) use crate::base::files::paths::{file_name, has_extension, split_extension};
-pub(super) use crate::base::text::{listed, only, pattern};
+pub(super) use crate::base::text::{listed, only};
 
 /// `main (2)` as `main` and 2: how browsers name a second download.
 pub(super) fn split_copy_number(stem: &str) -> Option<(&str, u32)> {
@@ -31,13 +31,46 @@ pub(super) fn find_word(text: &str, word: &str) -> Option<Range<usize>> {
     })
 }
 
+/// Where a problem's name stands in `text`, however its parts are joined and its numbers padded:
+/// `Ex_1` names `ex01`.
+pub(super) fn find_name(text: &str, name: &str) -> Option<Range<usize>> {
+    find_word(text, name).or_else(|| {
+        let (text, name) = (runs(text), runs(name));
+        let is_name = |run: &&[(_, String)]| run.iter().zip(&name).all(|(a, b)| a.1 == b.1);
+        let found = text.windows(name.len().max(1)).find(is_name).filter(|_| !name.is_empty())?;
+        Some(found.first()?.0.start..found.last()?.0.end)
+    })
+}
+
+/// Each run of letters, in lower case, and of digits, without leading zeros, with its place.
+pub(super) fn runs(text: &str) -> Vec<(Range<usize>, String)> {
+    let runs = regex!(r"[0-9]+|\p{L}+").find_iter(text);
+    runs.map(|run| {
+        let zeros = run.as_str().bytes().take_while(|&b| b == b'0').count().min(run.len() - 1);
+        (run.range(), run.as_str()[zeros..].to_lowercase())
+    })
+    .collect()
+}
+
 /// `text` as a file name that any system accepts and no shell or browser misreads.
 pub(super) fn slug(text: &str) -> String {
-    static UNSAFE: LazyLock<Regex> = pattern!(r"[^\p{L}\p{M}\p{N}_]+");
     const LONGEST: usize = 80;
-    let plain = UNSAFE.replace_all(text, "-");
+    let plain = regex!(r"[^\p{L}\p{M}\p{N}_]+").replace_all(text, "-");
     let short = plain[..plain.floor_char_boundary(LONGEST)].trim_matches('-');
     if short.is_empty() { "unnamed" } else { short }.to_owned()
+}
+
+/// A student's slug that is none of those `taken`, even on a disk that ignores case.
+pub(super) fn free_slug(name: &str, id: &str, taken: &mut HashSet<String>) -> String {
+    let (name, id) = (slug(name), slug(id));
+    let wanted = if name == id { name } else { format!("{name}_{id}") };
+    numbered(&wanted, |slug| taken.insert(slug.to_lowercase()))
+}
+
+/// `wanted`, or else the first of `wanted-2`, `wanted-3` and so on that can be claimed.
+pub(super) fn numbered(wanted: &str, mut claim: impl FnMut(&str) -> bool) -> String {
+    let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|n| format!("{wanted}-{n}")));
+    names.find(|name| claim(name)).unwrap_or_default()
 }
 
 /// `text` without its case, spaces and punctuation.

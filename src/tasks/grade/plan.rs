@@ -1,6 +1,5 @@
 //! One run of `grade`, from what the teacher asked for to the marks.
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use super::adjustments::Adjustments;
@@ -8,18 +7,17 @@ use super::attempt::{Attempt, GradedProblem};
 use super::class::{Class, Deadline, Settings};
 use super::earlier::Earlier;
 use super::findings;
-use super::intake::{self, Clues, Intake, Layout};
+use super::intake::Layout;
 use super::lateness::{Deadlines, Statements};
 use super::lookup::Lookup;
 use super::marking::{Marked, Marker, Workers};
 use super::marks::{Marks, read_roster};
-use super::names::{listed, slug};
-use super::roll::{self, Enrolled};
+use super::roll::{self, Enrolled, Roll};
 use super::roster::Roster;
-use super::select::{Pattern, Pick, Target};
+use super::select::{Pattern, Pick};
 use super::shard::Shard;
-use super::student::{SOURCES, Student};
-use crate::base::{Digest, Error, Result, Source, SourceFile};
+use super::student::Student;
+use crate::base::{Digest, Result, Source};
 use crate::judge::Judge;
 use crate::problem::Problem;
 use crate::run::engine::Engine;
@@ -51,7 +49,6 @@ impl Plan {
     /// Grades the class, or one shard of it. Whatever can be refused is, before anything is judged.
     pub fn run(&self, engine: &Engine, earlier: Option<&Earlier>) -> Result<Marks> {
         let events = engine.events();
-        let targets = targets(self)?;
         let judges = self
             .problems
             .iter()
@@ -61,12 +58,17 @@ impl Plan {
         let problems = judges.iter().zip(weights).map(|(judge, w)| GradedProblem::of(judge, w));
         let problems = problems.collect::<Result<Vec<_>>>()?;
         let roster = read_roster(self.roster.as_deref(), &problems, &self.settings)?;
-        let Intake { layout, hand_ins, repairs, .. } = take_in(engine, self)?;
-        if let Some(doubt) = roster.as_ref().and_then(|roster| roster.doubt(&hand_ins, layout)) {
-            events.warn(doubt);
-        }
-        let members = roster.as_ref().map_or(&[][..], |roster| &roster.members);
-        let mut roll = roll::call(hand_ins, layout, members, &targets, &self.picks)?;
+        let request = roll::Request {
+            submissions: &self.submissions,
+            out: &self.out,
+            problems: self.problems.iter().map(|(problem, _)| problem).collect(),
+            layout: self.layout,
+            patterns: &self.patterns,
+            picks: &self.picks,
+            roster: roster.as_ref(),
+            earlier,
+        };
+        let Roll { layout, repairs, students: mut roll } = roll::take(engine, &request)?;
         let submissions_digest = digest(&roll, roster.as_ref());
 
         let everyone = Lookup::new(roll.iter().map(|enrolled| &enrolled.student));
@@ -133,53 +135,6 @@ impl Plan {
         };
         Ok(sources.iter().zip(marked).zip(findings).map(attempt).collect())
     }
-}
-
-fn targets(plan: &Plan) -> Result<Vec<Target>> {
-    let names = || plan.problems.iter().map(|(problem, _)| &problem.name);
-    let mut seen = HashSet::new();
-    if let Some(twice) = names().find(|name| !seen.insert(slug(name).to_lowercase())) {
-        return Err(Error::usage(format!("two problems are called `{twice}`"))
-            .fix("name each once, or rename one's folder"));
-    }
-    if let Some(stray) = plan.patterns.iter().find(|p| names().all(|name| *name != p.problem)) {
-        return Err(Error::usage(format!(
-            "--match names `{}`, which is not graded",
-            stray.problem
-        ))
-        .fix(format!("use one of {}", listed(names()))));
-    }
-    let target = |(problem, _): &(Problem, f64)| {
-        let own = plan.patterns.iter().filter(|pattern| pattern.problem == problem.name);
-        let patterns = own.map(|pattern| pattern.glob.clone()).collect();
-        Target { name: problem.name.clone(), title: problem.title.clone(), patterns }
-    };
-    Ok(plan.problems.iter().map(target).collect())
-}
-
-fn take_in(engine: &Engine, plan: &Plan) -> Result<Intake> {
-    let Plan { submissions, out, .. } = plan;
-    if let (Ok(submissions), Ok(marks)) = (submissions.canonicalize(), out.canonicalize())
-        && (submissions == marks || submissions.starts_with(marks.join(SOURCES)))
-    {
-        return Err(Error::usage("the marks would be written over the submissions")
-            .in_file(out)
-            .fix("choose another --out"));
-    }
-    [submissions, out].into_iter().try_for_each(|secrets| engine.require_hidden(secrets))?;
-    let language = |name: &str| {
-        engine.language_of(&Source::new(name, vec![SourceFile::new(name, "")])).map(str::to_owned)
-    };
-    let problems = plan.problems.iter().map(|(problem, _)| problem.name.as_str()).collect();
-    let clues = Clues { language: &language, problems, layout: plan.layout, out };
-    let intake = intake::read(submissions, &clues)?;
-    if !intake.strays.is_empty() {
-        let strays = listed(&intake.strays);
-        engine
-            .events()
-            .warn(format!("skipped {strays}, named after no student in {}", intake.layout));
-    }
-    Ok(intake)
 }
 
 fn digest(roll: &[Enrolled], roster: Option<&Roster>) -> Digest {

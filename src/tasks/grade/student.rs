@@ -97,6 +97,12 @@ pub(crate) struct Student {
     pub roster_line: Option<u64>,
     pub repairs: Vec<String>,
     pub ambiguities: Vec<Ambiguity>,
+    /// The `--pick`s that were applied, which the next run applies again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub picks: Vec<String>,
+    /// Covers the names of the files that the teacher picked from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub picked_among: Option<Digest>,
     /// Covers the content of all their files, to tell when their work has changed.
     #[serde(default)]
     pub work_digest: Option<Digest>,

@@ -62,6 +62,7 @@ mod tests {
             case: case.into(),
             verdict: Verdict::WrongAnswer,
             output: Output::Whole(output.into()),
+            files: Vec::new(),
         };
         Snapshot::Cases(cases.iter().map(entry).collect())
     }

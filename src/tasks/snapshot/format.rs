@@ -13,6 +13,7 @@ pub(super) const MAX_FILE: ByteSize = ByteSize::mib(256);
 
 const HEADER: &str = "kibitzer snapshot ";
 const VERSION: u64 = 1;
+const FILE: &str = "~ file ";
 const NOT_KEPT: &str = "~ output not kept";
 const UNENDED: &str = "~ no line break at the end";
 const DIGEST: &str = "~ blake3 ";
@@ -30,7 +31,17 @@ impl fmt::Display for Snapshot {
 impl fmt::Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} {}", self.verdict, escape(self.case.as_bytes()))?;
-        match &self.output {
+        write!(f, "{}", self.output)?;
+        let file = |(name, content): &(String, Output)| {
+            write!(f, "{FILE}{}\n{content}", escape(name.as_bytes()))
+        };
+        self.files.iter().try_for_each(file)
+    }
+}
+
+impl fmt::Display for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
             Output::NotKept => writeln!(f, "{NOT_KEPT}"),
             Output::Whole(bytes) => {
                 lines(bytes).try_for_each(|line| quote(f, line))?;
@@ -96,7 +107,12 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Parser<'a, Lines> {
         while entries.is_empty() || self.lines.peek().is_some() {
             let unseen = |line| heading(line).filter(|(_, case)| names.insert(case.clone()));
             let (verdict, case) = self.expect("a verdict and the name of a new case", unseen)?;
-            entries.push(Entry { case, verdict, output: self.output()? });
+            let (output, mut files) = (self.output()?, Vec::new());
+            let file = |line: &str| String::from_utf8(unescape(line.strip_prefix(FILE)?)?).ok();
+            while let Some(name) = self.accept(file) {
+                files.push((name, self.output()?));
+            }
+            entries.push(Entry { case, verdict, output, files });
         }
         Ok(Snapshot::Cases(entries))
     }
@@ -215,9 +231,10 @@ mod tests {
             1 => Just(Output::NotKept),
             5 => vec(byte, 0..400).prop_map(|bytes| Output::of(&bytes, b"")),
         ];
-        let behaviour = (select(&Verdict::ALL[..]), output);
+        let files = vec(("(?s).{1,6}", output.clone()), 0..2);
+        let behaviour = (select(&Verdict::ALL[..]), output, files);
         btree_map("(?s).{1,12}", behaviour, 1..4).prop_map(|cases| {
-            let entry = |(case, (verdict, output))| Entry { case, verdict, output };
+            let entry = |(case, (verdict, output, files))| Entry { case, verdict, output, files };
             Snapshot::Cases(cases.into_iter().map(entry).collect())
         })
     }

@@ -22,6 +22,8 @@ pub(crate) struct Entry {
     pub case: String,
     pub verdict: Verdict,
     pub output: Output,
+    /// Those of the files that the case asks for which it wrote.
+    pub files: Vec<(String, Output)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -20,9 +20,9 @@ pub(crate) fn take(
     };
     let judged = engine.parallel(&problem.cases, |case| {
         let trial = judge.trial(program, case)?;
-        let output = output(problem, case, &trial)?;
+        let entry = entry(problem, case, &trial)?;
         engine.events().advance(1);
-        Ok((Entry { case: case.name.clone(), verdict: trial.result.verdict, output }, trial.result))
+        Ok((entry, trial.result))
     });
     let (entries, cases) = match judged {
         Ok(judged) => judged.into_iter().unzip(),
@@ -51,18 +51,25 @@ pub(crate) fn judge_error(result: &CandidateResult) -> Option<String> {
     }
 }
 
-fn output(problem: &Problem, case: &Case, Trial { result, run }: &Trial) -> Result<Output> {
+fn entry(problem: &Problem, case: &Case, Trial { result, run }: &Trial) -> Result<Entry> {
     use Verdict::*;
     // A run may or may not be stopped before it ends by itself, once it is past a limit.
     let is_within_limits =
         !matches!(result.verdict, TimeLimitExceeded | MemoryLimitExceeded | OutputLimitExceeded);
     let is_complete = is_within_limits && matches!(run.outcome.ending, Ending::Exited(_));
-    if !is_complete || problem.is_interactive() {
-        return Ok(Output::NotKept);
+    let (mut output, mut files) = (Output::NotKept, Vec::new());
+    if is_complete && !problem.is_interactive() {
+        let written = |name: &String| run.files.iter().find(|file| file.path == *name);
+        let answer = case.answer.read()?;
+        output = match problem.output_file.as_ref().and_then(written) {
+            Some(file) => Output::of(&file.bytes, &answer),
+            None => Output::of(&run.stdout.bytes(), &answer),
+        };
+        for (name, expected) in &case.settings.writes {
+            if let Some(file) = written(name) {
+                files.push((name.clone(), Output::of(&file.bytes, &expected.read()?)));
+            }
+        }
     }
-    let answer = case.answer.read()?;
-    Ok(match run.files.iter().find(|file| Some(&file.path) == problem.output_file.as_ref()) {
-        Some(file) => Output::of(&file.bytes, &answer),
-        None => Output::of(&run.stdout.bytes(), &answer),
-    })
+    Ok(Entry { case: case.name.clone(), verdict: result.verdict, output, files })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Bundle, Upload};
+use super::bundle::{Bundle, Upload};
 use crate::base::files::tree::Tree;
 use crate::base::{ByteSize, text};
 

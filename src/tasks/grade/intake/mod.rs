@@ -1,43 +1,32 @@
 //! Taking submissions in: from a course's download to each student's sources.
 
 mod blackboard;
+mod bundle;
+mod clues;
+pub(super) mod dates;
 mod layout;
 mod plain;
 #[cfg(test)]
 mod tests;
+mod unknown;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+pub(super) use self::bundle::HandIn;
+use self::bundle::{Bundle, Upload};
+pub(super) use self::clues::Clues;
 use self::layout::Label;
 pub(crate) use self::layout::Layout;
 use super::names;
 use crate::base::files::archive::{Bounds, Kind};
 use crate::base::files::tree::{Item, Tree};
 use crate::base::{ByteSize, Error, Result, files};
-use crate::code::programs::{Sieve, Wanted, Work};
 
 /// How many folders and zips may wrap a whole download.
 const MAX_WRAPPERS: usize = 8;
 /// The largest download that is opened from inside another zip or a folder.
 const MAX_WRAPPED_ZIP: ByteSize = ByteSize::mib(1024);
-
-/// What intake needs to know in order to tell students, problems and sources apart.
-pub(super) struct Clues<'a> {
-    /// The language of a file of this name, if it is a source.
-    pub language: &'a dyn Fn(&str) -> Option<String>,
-    pub problems: Vec<&'a str>,
-    /// The teacher's word, instead of detection.
-    pub layout: Option<Layout>,
-    /// Where the marks go, which may be among the submissions.
-    pub out: &'a Path,
-}
-
-impl Clues<'_> {
-    fn is_problem(&self, name: &str) -> bool {
-        self.problems.iter().any(|problem| problem.eq_ignore_ascii_case(name))
-    }
-}
 
 /// Everything that a class handed in.
 #[derive(Debug)]
@@ -50,39 +39,13 @@ pub(super) struct Intake {
     pub strays: BTreeSet<String>,
 }
 
-/// What one student handed in.
-#[derive(Clone, Debug, Default)]
-pub(super) struct HandIn {
-    pub id: String,
-    pub name: String,
-    pub late: bool,
-    pub work: Work,
-}
-
-/// One student's items, not yet read.
-#[derive(Default)]
-struct Bundle {
-    id: String,
-    name: String,
-    uploads: Vec<Upload>,
-    repairs: Vec<String>,
-}
-
-struct Upload {
-    /// With its path from the student's own top folder.
-    item: Item,
-    label: Label,
-    /// The name at the top of the download that it is, or lies in.
-    stored_as: String,
-}
-
 /// Reads a zip or a folder of submissions.
 pub(super) fn read(path: &Path, clues: &Clues<'_>) -> Result<Intake> {
     let (tree, items) = Tree::open(path, clues.out)?;
     let mut download = Download { tree, items, repairs: BTreeSet::new(), strays: BTreeSet::new() };
     download.step_inside(clues);
-    let layout = clues.layout.unwrap_or_else(|| detect(&download.items));
-    let mut bundles = download.bundles(layout, clues);
+    let layout = clues.layout.unwrap_or_else(|| detect(&download.items, clues));
+    let mut bundles = download.bundles(layout, clues).map_err(|error| error.in_file(path))?;
     if bundles.is_empty() {
         return Err(Error::usage(format!("no submissions were found in it, as {layout}"))
             .in_file(path)
@@ -91,27 +54,14 @@ pub(super) fn read(path: &Path, clues: &Clues<'_>) -> Result<Intake> {
     if layout == Layout::Blackboard {
         blackboard::settle(&mut download.tree, &mut bundles);
     }
-    let is_source = |name: &str| (clues.language)(name).is_some();
-    let wanted = Wanted { is_source: &is_source, has_makefiles: false };
-    let gather = |bundle| gather(&mut download.tree, bundle, wanted);
-    let hand_ins = bundles.into_iter().map(gather).collect::<Result<_>>()?;
+    let read = |bundle: Bundle| bundle.read(&mut download.tree, clues.wanted);
+    let hand_ins = bundles.into_iter().map(read).collect::<Result<_>>()?;
     let repairs = download.repairs.into_iter().collect();
     Ok(Intake { layout, hand_ins, repairs, strays: download.strays })
 }
 
-fn gather(tree: &mut Tree, bundle: Bundle, wanted: Wanted<'_>) -> Result<HandIn> {
-    let mut sieve = Sieve::new(wanted);
-    for Upload { item, label, .. } in &bundle.uploads {
-        sieve.add(tree, item, label.upload)?;
-    }
-    let mut work = sieve.finish();
-    work.repairs.splice(..0, bundle.repairs);
-    let late = bundle.uploads.iter().any(|upload| upload.label.late);
-    Ok(HandIn { id: bundle.id, name: bundle.name, late, work })
-}
-
-fn detect(items: &[Item]) -> Layout {
-    Layout::detect(&plain::top(items).into_keys().collect())
+fn detect(items: &[Item], clues: &Clues<'_>) -> Layout {
+    Layout::detect(&plain::top(items).into_keys().collect(), clues.is_enrolled)
 }
 
 struct Download {
@@ -127,7 +77,7 @@ impl Download {
         let mut wrappers = Vec::new();
         let mut inner_tree = None;
         let mut items = self.items.clone();
-        while wrappers.len() < MAX_WRAPPERS && detect(&items) == Layout::Plain {
+        while wrappers.len() < MAX_WRAPPERS && detect(&items, clues) == Layout::Plain {
             let Some(wrapper) = lone_wrapper(&items, clues) else { return };
             if let Some(zip) = items.iter().find(|i| i.path == wrapper && i.kind == Kind::File) {
                 let bytes =
@@ -154,7 +104,7 @@ impl Download {
     }
 
     /// Sorts the items by student, in the order of their ids.
-    fn bundles(&mut self, layout: Layout, clues: &Clues<'_>) -> Vec<Bundle> {
+    fn bundles(&mut self, layout: Layout, clues: &Clues<'_>) -> Result<Vec<Bundle>> {
         let mut items = std::mem::take(&mut self.items);
         items.sort_by(|a, b| a.path.cmp(&b.path));
         let top = plain::top(&items);
@@ -165,6 +115,9 @@ impl Download {
         };
         let mut bundles = BTreeMap::<String, Bundle>::new();
         for (shelf, items) in shelves {
+            if layout == Layout::Plain && clues.layout.is_none() {
+                unknown::require_students(&plain::top(&items), clues)?;
+            }
             for upload in self.uploads(shelf, &items, layout, clues) {
                 let Label { id, name, .. } = upload.label.clone();
                 let new = || Bundle { id: id.clone(), name, ..Bundle::default() };
@@ -172,7 +125,12 @@ impl Download {
                 let is_retyped = layout == Layout::Plain
                     && clues.problems.len() > 1
                     && !(shelf.is_empty() && upload.label.file.is_empty());
-                let key = if is_retyped { id.to_lowercase() } else { id.clone() };
+                let key = match layout {
+                    _ if is_retyped => id.to_lowercase(),
+                    // Its layout is not documented, so its numbers alone are not relied on.
+                    Layout::Brightspace => format!("{id} {}", upload.label.name),
+                    _ => id.clone(),
+                };
                 let bundle = bundles.entry(key).or_insert_with(new);
                 if bundle.id != id {
                     bundle.repairs.push(format!("took `{id}` for `{}`", bundle.id));
@@ -180,7 +138,7 @@ impl Download {
                 bundle.uploads.push(upload);
             }
         }
-        bundles.into_values().collect()
+        Ok(bundles.into_values().collect())
     }
 
     /// The items that are some student's, with paths that start at `shelf`.
@@ -191,16 +149,20 @@ impl Download {
         layout: Layout,
         clues: &Clues<'_>,
     ) -> Vec<Upload> {
-        let plain_labels =
-            (layout == Layout::Plain).then(|| plain::labels(&plain::top(items), clues));
+        let top = plain::top(items);
+        let labels = match layout {
+            Layout::Plain => plain::labels(&top, clues),
+            _ => {
+                // A name may end like litter, as `..._a.c~` does, and still say whose it is.
+                let names = items.iter().map(|item| item.split().0);
+                layout
+                    .labels(&names.filter(|it| !it.starts_with("._")).collect(), clues.is_enrolled)
+            }
+        };
         let mut uploads = Vec::new();
         for item in items {
             let (top, rest) = item.split();
-            let label = match &plain_labels {
-                Some(labels) => labels.get(top).cloned(),
-                None => layout.label(top).filter(|_| !top.starts_with("._")),
-            };
-            if let Some(label) = label {
+            if let Some(label) = labels.get(top).cloned() {
                 let parts = [shelf, &label.file, rest].into_iter().filter(|part| !part.is_empty());
                 let item = item.moved_to(parts.collect::<Vec<_>>().join("/"));
                 uploads.push(Upload { item, label, stored_as: top.to_owned() });
@@ -208,7 +170,7 @@ impl Download {
                 self.repairs.insert(format!("skipped `{top}`, which a tool left behind"));
             } else {
                 self.repairs.insert(format!("skipped `{top}`, which is named after no student"));
-                if item.is_in_folder() || plain::is_work(top, clues) {
+                if item.is_in_folder() || clues.is_work(top) {
                     self.strays.insert(top.to_owned());
                 }
             }
@@ -220,7 +182,7 @@ impl Download {
 /// The only folder or zip at the top, if nothing beside it could be a student's.
 fn lone_wrapper(items: &[Item], clues: &Clues<'_>) -> Option<String> {
     let top = plain::top(items);
-    let work = top.iter().filter(|&(name, &is_folder)| is_folder || plain::is_work(name, clues));
+    let work = top.iter().filter(|&(name, &is_folder)| is_folder || clues.is_work(name));
     let (&name, &is_folder) = names::only(work)?;
     (is_folder || names::has_extension(name, &["zip"])).then(|| name.to_owned())
 }
@@ -229,11 +191,11 @@ fn lone_wrapper(items: &[Item], clues: &Clues<'_>) -> Option<String> {
 fn is_class(items: &[Item], is_expected: bool, clues: &Clues<'_>) -> bool {
     const FEW_FILES: usize = 3;
     let top = plain::top(items);
-    let sources = top.keys().filter(|name| plain::is_work(name, clues)).count();
+    let sources = top.keys().filter(|name| clues.is_work(name)).count();
     let is_plausible =
         is_expected || sources > FEW_FILES || top.values().any(|&is_folder| is_folder);
     let holds = |folder: &&str| plain::looks_like_class(&plain::top(&below(items, folder)), clues);
-    detect(items) != Layout::Plain
+    detect(items, clues) != Layout::Plain
         || (is_plausible && plain::looks_like_class(&top, clues))
         || (plain::is_by_problem(&top, clues) && top.keys().any(holds))
 }
@@ -252,10 +214,11 @@ fn below(items: &[Item], folder: &str) -> Vec<Item> {
 pub(crate) fn slugs_of_names(lines: &str) -> Vec<String> {
     use super::names::{find_word, slug, split_copy_number, split_extension};
     let names = lines.lines().collect();
-    let layout = Layout::detect(&names);
+    let layout = Layout::detect(&names, &|_, _| false);
     let mut slugs = Vec::new();
     for name in names {
         let label = layout.label(name).unwrap_or_default();
+        let _ = (dates::date(name), dates::delay(name));
         let stem = split_extension(name).0;
         let original = split_copy_number(stem).map_or(stem, |(original, _)| original);
         let found = find_word(name, &label.id).map_or("", |range| &name[range]);

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::Clues;
+use super::clues::Clues;
 use super::layout::Label;
 use crate::base::files;
 use crate::base::files::tree::Item;
-use crate::code::programs::{Wanted, is_archive};
 use crate::tasks::grade::names::{self, has_extension, split_extension};
 
 /// What a student may hand in by mistake, instead of a program.
@@ -26,7 +25,7 @@ pub(super) fn top(items: &[Item]) -> Top<'_> {
 
 /// Whether these are several students' names, rather than the parts of one student's work.
 pub(super) fn looks_like_class(top: &Top<'_>, clues: &Clues<'_>) -> bool {
-    let work = top.iter().filter(|&(name, &is_folder)| is_folder || is_work(name, clues));
+    let work = top.iter().filter(|&(name, &is_folder)| is_folder || clues.is_work(name));
     let stems: HashSet<_> = work.map(|(name, _)| split_extension(name).0.to_lowercase()).collect();
     let is_part = |stem: &&String| PROJECT_NAMES.contains(&stem.as_str()) || clues.is_problem(stem);
     stems.len() > 1 && stems.iter().filter(is_part).count() * 3 < stems.len()
@@ -37,13 +36,13 @@ pub(super) fn is_by_problem(top: &Top<'_>, clues: &Clues<'_>) -> bool {
     let mut folders = top.iter().filter(|&(_, &is_folder)| is_folder).peekable();
     folders.peek().is_some()
         && folders.all(|(name, _)| clues.is_problem(name))
-        && !top.keys().any(|name| is_work(name, clues))
+        && !top.keys().any(|name| clues.is_work(name))
 }
 
 /// The label of each name that is a student's.
 pub(super) fn labels(top: &Top<'_>, clues: &Clues<'_>) -> HashMap<String, Label> {
     let folders = top.values().filter(|&&is_folder| is_folder).count();
-    let works = top.keys().filter(|name| is_work(name, clues)).count();
+    let works = top.keys().filter(|name| clues.is_work(name)).count();
     let tagged = top.keys().filter(|name| without_problem(name, clues).is_some()).count();
     let owner = |name: &str, is_folder: bool| {
         let stem = if is_folder { name } else { stem(name) };
@@ -54,7 +53,7 @@ pub(super) fn labels(top: &Top<'_>, clues: &Clues<'_>) -> HashMap<String, Label>
     let is_student = |name: &str, is_folder: bool| {
         let is_note = NOTES.contains(&stem(name).to_lowercase().as_str());
         let is_mistake = works > folders && has_extension(name, &MISTAKES) && !is_note;
-        is_folder || is_work(name, clues) || is_mistake
+        is_folder || clues.is_work(name) || is_mistake
     };
     let students: HashSet<_> = top
         .iter()
@@ -70,14 +69,8 @@ pub(super) fn labels(top: &Top<'_>, clues: &Clues<'_>) -> HashMap<String, Label>
     top.iter().filter_map(label).collect()
 }
 
-pub(super) fn is_work(name: &str, clues: &Clues<'_>) -> bool {
-    let is_source = |name: &str| (clues.language)(name).is_some();
-    is_archive(name)
-        || is_source(Wanted { is_source: &is_source, has_makefiles: false }.without_txt(name))
-}
-
 /// `alice (1).cpp.txt` and `alice.tar.gz` as `alice`.
-fn stem(name: &str) -> &str {
+pub(super) fn stem(name: &str) -> &str {
     let (mut stem, _) = split_extension(name);
     if has_extension(name, &["txt", "gz", "xz", "bz2"]) && split_extension(stem).1.len() <= 5 {
         stem = split_extension(stem).0;
@@ -88,7 +81,7 @@ fn stem(name: &str) -> &str {
 /// `alice_1915` as `alice`.
 fn without_problem(stem: &str, clues: &Clues<'_>) -> Option<String> {
     const SEPARATORS: [char; 4] = ['_', '-', '.', ' '];
-    let found = clues.problems.iter().find_map(|problem| names::find_word(stem, problem))?;
+    let found = clues.problems.iter().find_map(|problem| names::find_name(stem, problem))?;
     let sides =
         [&stem[..found.start], &stem[found.end..]].map(|side| side.trim_matches(SEPARATORS));
     let rest: Vec<_> = sides.into_iter().filter(|side| !side.is_empty()).collect();

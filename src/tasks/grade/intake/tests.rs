@@ -2,16 +2,20 @@
 
 use super::*;
 use crate::base::files::archive::tests::zip_of;
+use crate::code::programs::Wanted;
 
 const C: &[u8] = b"int main() {}";
 
 fn read_path(path: &Path) -> Result<Intake> {
-    let language = |name: &str| names::has_extension(name, &["c"]).then(|| "c".to_owned());
-    let out = path.join("marks");
-    read(
-        path,
-        &Clues { language: &language, problems: vec!["sum", "1915"], layout: None, out: &out },
-    )
+    let is_source = |name: &str| names::has_extension(name, &["c"]);
+    let clues = Clues {
+        wanted: Wanted { is_source: &is_source, has_makefiles: false },
+        problems: vec!["sum", "1915"],
+        is_enrolled: &|_, _| false,
+        layout: None,
+        out: &path.join("marks"),
+    };
+    read(path, &clues)
 }
 
 fn read_zip(entries: &[(&str, &[u8])]) -> Result<Intake> {
@@ -122,4 +126,37 @@ fn a_download_with_a_path_that_escapes_or_no_work_is_refused() {
     let refusal = |entries| read_zip(entries).unwrap_err().to_string();
     assert!(refusal(&[("ann.c", C), ("../bob.c", C)]).contains("leaves the archive's folder"));
     assert!(refusal(&[("README.md", C)]).contains("no submissions were found"));
+}
+
+#[test]
+fn names_that_are_not_one_for_each_student_are_refused() {
+    for (paths, cause) in [
+        (
+            &["homework.c", "main.c", "main(1).c", "ann.c"][..],
+            "`main(1).c`, `main.c` do not say whose",
+        ),
+        (&["q.c", "q(1).c", "q(2).c"], "do not say whose"),
+        (&["main.c", "src/list.c", "include/list.h"], "do not say whose"),
+        (&["ann 2025-03-01/a.c", "ann 2025-03-02/a.c", "bob 2025-03-01/a.c"], "attempts by one"),
+        (&["submission_1/a.c", "submission_metadata.yml"], "Gradescope"),
+        (&["A_7_assignsubmission_file/a.c", "bob/a.c", "cat/a.c"], "as in a Moodle download"),
+    ] {
+        let error = read_zip(&Vec::from_iter(paths.iter().map(|&path| (path, C)))).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+    assert_eq!(found(&["ann.c", "ann (1).c", "bob.c"]).len(), 2);
+    assert_eq!(found(&["hw 2025-03-01 ann/a.c", "hw 2025-03-01 bob/a.c"]).len(), 2);
+}
+
+#[test]
+fn work_arrives_when_its_name_says_and_not_when_its_zip_does() {
+    let arrived = |paths: &[&str]| {
+        let intake = read_zip(&Vec::from_iter(paths.iter().map(|&path| (path, C)))).unwrap();
+        intake.hand_ins[0].arrived.map(|at| at.to_string()).unwrap_or_default()
+    };
+    assert_eq!(arrived(&["HW_ann_attempt_2025-01-02-03-04-05_a.c"]), "2025-01-02T03:04:05");
+    let attempts = ["Apr 1, 2025 100 PM/a.c", "Mar 9, 2025 905 AM/a.c", "Apr 2, 2025 100 PM/a.pdf"];
+    let attempts = attempts.map(|rest| format!("7-55 - Ann Lee - {rest}"));
+    assert_eq!(arrived(&attempts.each_ref().map(String::as_str)), "2025-04-01T13:00:00");
+    assert_eq!(arrived(&["ann_47_900_a.c"]), "");
 }

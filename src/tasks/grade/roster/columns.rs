@@ -1,14 +1,12 @@
 //! Finding a roster's header, and what its columns mean, in the languages that sites use.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::{Regex, regex};
 
 use crate::base::table::{Row, number};
-use crate::tasks::grade::names::{letters, pattern};
+use crate::tasks::grade::names::letters;
 
 /// Headers, as [`letters`] leaves them. Of several id columns, the earliest here is the id.
-const IDS: &str = "identifier id userid studentid idnumber studentnumber studentno \
+const IDS: &str = "identifier id orgdefinedid userid studentid idnumber studentnumber studentno \
                    matrikelnummer 学号 學號 username login sisloginid user netid benutzername \
                    用户名 sisuserid githubusername email emailaddress emailadresse 邮箱 \
                    电子邮件地址 number 编号";
@@ -16,17 +14,21 @@ const NAMES: &str = "fullname name student studentname vollständigername nomcom
                      nombrecompleto nomecompleto volledigenaam nombre 姓名 全名";
 const GIVEN_NAMES: &str = "firstname givenname forename vorname prénom nombre voornaam 名";
 const FAMILY_NAMES: &str = "lastname surname familyname nachname nom apellidos achternaam 姓 name";
-const GROUPS: &str = "group team gruppe groupe grupo 小组";
+const GROUPS: &str = "group team groupname teamname gruppe groupe grupo gruppo groep 小组";
 const GRADES: &str = "grade score mark bewertung calificación valutazione cijfer 成绩 评分 分数";
 
 /// How far down a header may lie, below titles and notes.
 const MAX_PREAMBLE: usize = 20;
 
 /// `Participant 47`, in any language.
-static PARTICIPANT: LazyLock<Regex> = pattern!(r"^([^0-9@]{2,}?)\s*([0-9]+)$");
+fn participant_pattern() -> &'static Regex {
+    regex!(r"^([^0-9@]{2,}?)\s*([0-9]+)$")
+}
+
 /// Canvas ends an assignment's title with its id; Blackboard with its points and its id.
-static ASSIGNMENT: LazyLock<Regex> =
-    pattern!(r"^(.*?)\s*(?:[(（][0-9]+[)）]|\[[^\]:]*:[^\]0-9]*([0-9.,]+)[^\]]*\] *\|[0-9]+)$");
+fn assignment_pattern() -> &'static Regex {
+    regex!(r"^(.*?)\s*(?:[(（][0-9]+[)）]|\[[^\]:]*:[^\]0-9]*([0-9.,]+)[^\]]*\] *\|[0-9]+)$")
+}
 
 /// Where a roster keeps what identifies a student.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +38,10 @@ pub(super) struct Columns {
     /// The columns that together give the name.
     pub name: Vec<usize>,
     pub group: Option<usize>,
+    /// The column of GitHub user names, in GitHub Classroom's roster.
+    pub github: Option<usize>,
+    /// Whether ids start with a `#` that is no part of them, as in Brightspace's gradebook.
+    pub has_marked_ids: bool,
     /// Whether this is a Moodle grading worksheet, whose ids are `Participant 47`.
     pub is_worksheet: bool,
     /// Whether it has assignments' columns. Only rows with an id are then students.
@@ -48,7 +54,7 @@ fn headed(header: &Row, words: &str) -> impl Iterator<Item = usize> {
     words.split_whitespace().filter_map(move |known| cells.iter().position(|cell| cell == known))
 }
 
-fn find(header: &Row, words: &str) -> Option<usize> {
+pub(super) fn find(header: &Row, words: &str) -> Option<usize> {
     headed(header, words).next()
 }
 
@@ -82,13 +88,17 @@ impl Columns {
         }
         let is_gradebook = !ids.is_empty() && header.cells.iter().any(|c| assignment(c).is_some());
         let is_worksheet = participants.is_some();
-        Self { ids, name, group: find(header, GROUPS), is_worksheet, is_gradebook }
+        let (group, github) =
+            (find(header, GROUPS), find(header, "githubusername github githublogin"));
+        let is_marked = |&at: &usize| mostly(body, |row| row.cell(at).starts_with('#'));
+        let has_marked_ids = ids.iter().any(is_marked);
+        Self { ids, name, group, github, has_marked_ids, is_worksheet, is_gradebook }
     }
 }
 
 /// The word and the number in `Participant 47`.
 pub(super) fn participant(cell: &str) -> Option<[&str; 2]> {
-    Some(PARTICIPANT.captures(cell)?.extract().1)
+    Some(participant_pattern().captures(cell)?.extract().1)
 }
 
 /// A worksheet is known by its shape, since its words follow the site's language.
@@ -96,9 +106,31 @@ fn participant_column(header: &Row, body: &[Row]) -> Option<usize> {
     let column = find(header, "identifier").unwrap_or(0);
     let [usual, _] = body.iter().find_map(|row| participant(row.cell(column)))?;
     let is_alike = |row: &Row| participant(row.cell(column)).is_some_and(|[word, _]| word == usual);
-    let has_grades = || usual == "Participant" || grade_before_maximum(header, body).is_some();
+    let has_grades = || {
+        usual == "Participant"
+            || grade_before_maximum(header, body).is_some()
+            || has_scale(header, body)
+    };
     let is_header = header.cells.len() > 2 && !is_alike(header);
     (is_header && mostly(body, is_alike) && has_grades()).then_some(column)
+}
+
+/// A worksheet graded on a scale lists its words in every row, a line each, after the grade.
+pub(super) fn has_scale(header: &Row, body: &[Row]) -> bool {
+    let is_scale = |column: usize| {
+        let words = body.first().map_or("", |row| row.cell(column));
+        words.contains('\n') && mostly(body, |row| row.cell(column) == words)
+    };
+    let has_maximum = grade_before_maximum(header, body).is_some();
+    find(header, "scale skala échelle escala scala schaal 量表").is_some()
+        || (!has_maximum && (3..header.cells.len()).any(is_scale))
+}
+
+/// Whether a cell is empty, or says so.
+pub(super) fn is_blank(cell: &str) -> bool {
+    const MARKS: [&str; 9] = ["", "-", "–", "—", "?", "n/a", "#n/a", "n.a.", "tbd"];
+    MARKS.iter().any(|mark| mark.eq_ignore_ascii_case(cell))
+        || matches!(cell, "NA" | "NULL" | "null" | "NaN")
 }
 
 fn mostly(rows: &[Row], test: impl Fn(&Row) -> bool) -> bool {
@@ -118,7 +150,7 @@ fn grade_before_maximum(header: &Row, body: &[Row]) -> Option<usize> {
         let maximum = body.iter().find_map(|row| number(row.cell(column + 1)));
         maximum.is_some_and(|maximum| maximum > 0.0)
             && mostly(body, |row| number(row.cell(column + 1)) == maximum)
-            && mostly(body, |row| row.cell(column).is_empty() || number(row.cell(column)).is_some())
+            && mostly(body, |row| is_blank(row.cell(column)) || number(row.cell(column)).is_some())
     })
 }
 
@@ -128,6 +160,8 @@ pub(super) fn plain_grade(header: &Row) -> Option<usize> {
 
 /// The title of a gradebook's assignment column, and its points if the header gives them.
 pub(super) fn assignment(cell: &str) -> Option<(&str, Option<&str>)> {
-    let parts = ASSIGNMENT.captures(cell.trim())?;
+    let brightspace = regex!(r"^(.*?)\s*Points Grade(?:\s*<.*MaxPoints:([0-9.,]+).*>)?$");
+    let parts =
+        brightspace.captures(cell.trim()).or_else(|| assignment_pattern().captures(cell.trim()))?;
     Some((parts.get(1)?.as_str(), parts.get(2).map(|points| points.as_str())))
 }

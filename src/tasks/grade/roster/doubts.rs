@@ -1,52 +1,44 @@
-//! What a teacher should check before uploading: signs of the wrong roster, or the wrong column.
+//! What a teacher should check before uploading: signs of the wrong roster.
 
-use std::collections::HashMap;
-
-use super::Roster;
-use super::matching::{has_id, has_name, match_up};
-use crate::base::Score;
-use crate::base::text::count;
+use super::columns::Columns;
+use super::keys::{alias_keys, id_key, key, name_keys};
+use super::members::Member;
 use crate::tasks::grade::intake::{HandIn, Layout};
 
-impl Roster {
-    /// A course system gives each student an id and a name, and its own roster agrees on both.
-    pub(in crate::tasks::grade) fn doubt(
-        &self,
-        hand_ins: &[HandIn],
-        layout: Layout,
-    ) -> Option<String> {
-        let rows = match_up(&self.members, hand_ins, layout);
-        let pairs: Vec<_> = (hand_ins.iter().zip(&rows))
-            .filter(|(_, rows)| rows.len() == 1 && layout != Layout::Plain)
-            .map(|(hand_in, rows)| (&self.members[rows[0]], hand_in))
-            .collect();
-        let &(member, hand_in) = pairs.first()?;
-        let is_named = member.name != member.id
-            && ![hand_in.id.as_str(), "Participant"].contains(&hand_in.name.as_str());
-        if is_named && !pairs.iter().any(|(member, hand_in)| has_name(member, hand_in)) {
+pub(super) fn has_id(member: &Member, id: &str) -> bool {
+    member.aliases.iter().flat_map(alias_keys).any(|alias| alias == id_key(id))
+}
+
+/// A course system gives each student an id and a name, and its own roster agrees on both.
+pub(super) fn doubt(
+    members: &[Member],
+    columns: &Columns,
+    hand_ins: &[&HandIn],
+    layout: Layout,
+) -> Option<String> {
+    let names: Vec<_> = members.iter().flat_map(|member| name_keys(&member.name)).collect();
+    let shares_names = hand_ins.iter().any(|hand_in| names.contains(&key(&hand_in.name)));
+    let with_id = |&hand_in: &&'_ HandIn| {
+        let member = members.iter().find(|member| has_id(member, &hand_in.id))?;
+        Some((member, hand_in.id.clone(), hand_in.name.clone()))
+    };
+    let is_export = columns.is_worksheet || columns.is_gradebook;
+    match hand_ins.iter().find_map(with_id) {
+        _ if matches!(layout, Layout::Plain | Layout::Brightspace) => None,
+        Some((member, id, name))
+            if !shares_names && member.has_name() && name != id && name != "Participant" =>
+        {
             Some(format!(
-                "the roster has the download's ids but none of its names: `{}` is `{}` there. \
+                "the roster has the download's ids but none of its names: `{name}` is `{}` there. \
                  Check that it is this class's",
-                hand_in.name, member.name
+                member.name
             ))
-        } else if self.is_export && !pairs.iter().any(|(member, hand_in)| has_id(member, hand_in)) {
+        }
+        None if shares_names && is_export => {
             let doubt = "the roster has the download's names but none of its ids. \
                          Check that it is this assignment's";
             Some(doubt.to_owned())
-        } else {
-            None
         }
-    }
-
-    /// Says so if these scores, by line, take the place of other marks.
-    pub(in crate::tasks::grade) fn overwriting(
-        &self,
-        scores: &HashMap<u64, Score>,
-    ) -> Option<String> {
-        let replaced = self.replaced(scores);
-        (replaced > 0).then(|| {
-            let (marks, column) = (count(replaced, "mark"), self.destination().column);
-            format!("uploading will replace {marks} that the roster already has in `{column}`")
-        })
+        _ => None,
     }
 }

@@ -1,12 +1,13 @@
-//! Writing marks into a copy of the roster, on its own scale.
+//! Writing marks and comments into a copy of the roster, on its own scale.
 
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::columns::{self, Columns};
-use super::{Assignment, Member, Roster};
-use crate::base::table::{Row, Table, number};
+use super::members::Member;
+use super::worksheet::Progress;
+use crate::base::table::{Row, Table, inert, number};
 use crate::base::{Error, Result, Score};
 use crate::tasks::grade::names::{find_word, letters, listed, only};
 
@@ -18,6 +19,15 @@ const NEW_COLUMN: &str = "Score";
 pub(crate) struct Destination {
     pub column: String,
     pub maximum: f64,
+}
+
+/// How to find the column that the marks belong in.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::tasks::grade) struct Assignment<'a> {
+    /// `--grade-column`.
+    pub column: Option<&'a str>,
+    /// The problems' names and titles.
+    pub words: &'a [&'a str],
 }
 
 /// Where the marks go, and how they are written.
@@ -33,12 +43,18 @@ pub(super) struct GradeColumn {
 
 impl GradeColumn {
     pub fn find(
-        sheet: &Table,
+        table: &Table,
         columns: &Columns,
         members: &[Member],
         assignment: Assignment<'_>,
     ) -> Result<Self> {
-        let (header, body) = (&sheet.rows[0], &sheet.rows[1..]);
+        let (header, body) = (&table.rows[0], &table.rows[1..]);
+        if columns.is_worksheet && columns::has_scale(header, body)
+            || columns::find(header, "scale").is_some()
+        {
+            return Err(Error::usage("this assignment is graded on a scale of words")
+                .fix("set it to be graded by points, and download the worksheet again"));
+        }
         let worksheet = columns.is_worksheet.then(|| columns::worksheet_grade(header, body));
         let existing = match (assignment.column, worksheet) {
             (Some(title), _) => Some(named(header, columns, title)?),
@@ -50,16 +66,24 @@ impl GradeColumn {
                 in_gradebook(header, assignment.words)?.or(columns::plain_grade(header))
             }
         };
-        let widest = sheet.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let widest = table.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let index = existing.unwrap_or(widest);
         let students: HashSet<_> = members.iter().map(|member| member.line).collect();
         let (rows, others): (Vec<_>, Vec<_>) =
             body.iter().partition(|r| students.contains(&r.line));
         let maximum = match worksheet {
-            Some((_, Some(column))) => rows.first().map(|row| (row.line, row.cell(column))),
-            _ if header.cells.iter().any(|cell| letters(cell) == "scale") => {
-                return Err(Error::usage("this assignment is graded on a scale of words")
-                    .fix("set it to be graded by points, and download the worksheet again"));
+            Some((_, Some(column))) => {
+                let mut cells = rows.iter().map(|row| (row.line, row.cell(column)));
+                cells.clone().find(|(_, cell)| !columns::is_blank(cell)).or(cells.next())
+            }
+            _ if columns.has_marked_ids
+                && columns::assignment(header.cell(index)).is_some_and(|it| it.1.is_none()) =>
+            {
+                return Err(Error::usage(format!(
+                    "`{}` does not give its points",
+                    header.cell(index)
+                ))
+                .fix("export the gradebook again, or add `<Numeric MaxPoints:20>` to that title"));
             }
             _ => points_possible(header, &others, rows.first().map_or(0, |row| row.line), index),
         };
@@ -67,7 +91,7 @@ impl GradeColumn {
             index,
             is_new: existing.is_none(),
             maximum: maximum.map_or(Ok(Score::FULL.value()), read_maximum)?,
-            decimal_comma: has_decimal_comma(sheet, maximum.map(|(_, cell)| cell)),
+            decimal_comma: has_decimal_comma(table, maximum.map(|(_, cell)| cell)),
         })
     }
 
@@ -75,38 +99,85 @@ impl GradeColumn {
         let mark = format!("{:.2}", Score::new(score.value() * self.maximum / 100.0).value());
         if self.decimal_comma { mark.replace('.', ",") } else { mark }
     }
-}
 
-impl Roster {
-    pub(crate) fn destination(&self) -> Destination {
-        let GradeColumn { index, is_new, maximum, .. } = self.grade;
-        let column = if is_new { NEW_COLUMN } else { self.sheet.rows[0].cell(index) };
-        Destination { column: column.to_owned(), maximum }
+    pub fn destination(&self, table: &Table) -> Destination {
+        let column = if self.is_new { NEW_COLUMN } else { table.rows[0].cell(self.index) };
+        Destination { column: column.to_owned(), maximum: self.maximum }
     }
 
     /// On how many of these lines the roster has another mark already.
-    pub(super) fn replaced(&self, scores: &HashMap<u64, Score>) -> usize {
+    pub fn replaced(&self, table: &Table, scores: &HashMap<u64, Score>) -> usize {
         let differs = |row: &Row| {
-            let new = number(&self.grade.format(*scores.get(&row.line)?));
-            Some(Some(number(row.cell(self.grade.index))?) != new)
+            let new = number(&self.format(*scores.get(&row.line)?));
+            Some(Some(number(row.cell(self.index))?) != new)
         };
-        self.sheet.rows.iter().filter(|row| differs(row) == Some(true)).count()
+        table.rows.iter().filter(|row| differs(row) == Some(true)).count()
     }
 
-    /// The roster with a score on each of these lines. Every other cell stays as it was.
-    pub(crate) fn filled(&self, scores: &HashMap<u64, Score>) -> Result<Vec<u8>> {
-        let mut sheet = self.sheet.clone();
-        let GradeColumn { index: column, is_new, .. } = self.grade;
-        for (index, row) in sheet.rows.iter_mut().enumerate() {
-            let is_excused = row.cell(column).eq_ignore_ascii_case("EX");
+    pub fn fill(&self, table: &mut Table, scores: &HashMap<u64, Score>) {
+        for (at, row) in table.rows.iter_mut().enumerate() {
+            let is_excused = row.cell(self.index).eq_ignore_ascii_case("EX");
             match scores.get(&row.line) {
-                Some(&score) if !is_excused => row.set(column, self.grade.format(score)),
-                _ if is_new => row.set(column, if index == 0 { NEW_COLUMN } else { "" }.to_owned()),
+                Some(&score) if !is_excused => row.set(self.index, self.format(score)),
+                _ if self.is_new => {
+                    row.set(self.index, if at == 0 { NEW_COLUMN } else { "" }.to_owned())
+                }
                 _ => {}
             }
         }
-        sheet.to_bytes()
     }
+}
+
+/// Where the teacher's comments go.
+pub(super) struct CommentColumn {
+    index: usize,
+    /// Moodle shows a comment as HTML.
+    is_html: bool,
+}
+
+impl CommentColumn {
+    /// A course system would refuse a new column, or make an assignment of it, so only the
+    /// teacher's own list gains one.
+    pub fn find(table: &Table, columns: &Columns) -> Option<Self> {
+        const TITLES: &str = "feedbackcomments feedbacktolearner feedback comments comment \
+                              kommentar commentaire comentario comentários 评语";
+        let (header, body) = table.rows.split_first()?;
+        let otherwise = match () {
+            () if columns.is_worksheet => Progress::find(header, body).comments,
+            () if columns.is_gradebook => None,
+            () => table.rows.iter().map(|row| row.cells.len()).max(),
+        };
+        let index = columns::find(header, TITLES).or(otherwise)?;
+        Some(Self { index, is_html: columns.is_worksheet })
+    }
+
+    pub fn fill(&self, table: &mut Table, comments: &HashMap<u64, String>) {
+        if comments.values().all(String::is_empty) {
+            return;
+        }
+        if table.rows[0].cells.len() <= self.index {
+            table.rows.iter_mut().for_each(|row| row.set(self.index, String::new()));
+            table.rows[0].set(self.index, "Comments".to_owned());
+        }
+        for row in &mut table.rows {
+            if let Some(comment) = comments.get(&row.line).filter(|comment| !comment.is_empty()) {
+                row.set(self.index, if self.is_html { as_html(comment) } else { inert(comment) });
+            }
+        }
+    }
+}
+
+/// A first character that would start a formula becomes an entity, which the student never sees.
+fn as_html(text: &str) -> String {
+    let escaped = |(at, c): (usize, char)| match c {
+        '\n' => "<br>".to_owned(),
+        '&' | '<' | '>' => format!("&#{};", u32::from(c)),
+        '=' | '+' | '-' | '@' | '＝' | '＋' | '－' | '＠' if at == 0 => {
+            format!("&#{};", u32::from(c))
+        }
+        c => c.to_string(),
+    };
+    text.trim().char_indices().map(escaped).collect()
 }
 
 /// The column that the teacher named, with or without the id that a gradebook adds.
@@ -168,10 +239,10 @@ fn read_maximum((line, cell): (u64, &str)) -> Result<f64> {
     })
 }
 
-/// As the sheet's own numbers are written. Where it has none, semicolons imply decimal commas.
-fn has_decimal_comma(sheet: &Table, maximum: Option<&str>) -> bool {
-    let cells = sheet.rows.iter().flat_map(|row| &row.cells).map(String::as_str);
+/// As the table's own numbers are written. Where it has none, semicolons imply decimal commas.
+fn has_decimal_comma(table: &Table, maximum: Option<&str>) -> bool {
+    let cells = table.rows.iter().flat_map(|row| &row.cells).map(String::as_str);
     let mut numbers = maximum.into_iter().chain(cells).filter(|cell| number(cell).is_some());
     let mark = numbers.find_map(|cell| cell.chars().rfind(|c| matches!(c, '.' | ',')));
-    mark.map_or(sheet.separator() == b';', |mark| mark == ',')
+    mark.map_or(table.separator() == b';', |mark| mark == ',')
 }

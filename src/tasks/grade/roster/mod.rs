@@ -3,21 +3,27 @@
 mod columns;
 mod doubts;
 mod fill;
+mod headless;
+mod keys;
 mod matching;
+mod members;
 #[cfg(test)]
 mod tests;
+mod worksheet;
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use self::columns::Columns;
+pub(super) use self::fill::Assignment;
 pub(crate) use self::fill::Destination;
-use self::fill::GradeColumn;
-pub(super) use self::matching::match_up;
-use super::intake::HandIn;
-use super::names::letters;
-use crate::base::table::{Row, Table, as_typed};
-use crate::base::{Error, Result, files};
+use self::fill::{CommentColumn, GradeColumn};
+pub(super) use self::matching::{Owner, Owners};
+pub(crate) use self::members::{Member, members};
+use super::intake::{HandIn, Layout};
+use crate::base::table::Table;
+use crate::base::text::count;
+use crate::base::{Result, Score, files};
 
 /// Who is in the class, and where their marks go.
 #[derive(Clone, Debug)]
@@ -26,37 +32,9 @@ pub(crate) struct Roster {
     pub(super) bytes: Vec<u8>,
     pub(super) members: Vec<Member>,
     /// From the header down.
-    sheet: Table,
+    table: Table,
+    columns: Columns,
     grade: GradeColumn,
-    /// Whether a course system made it, with the ids that its downloads have.
-    is_export: bool,
-}
-
-/// One student on the roster.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Member {
-    pub line: u64,
-    pub id: String,
-    pub name: String,
-    /// The id, and whatever else is theirs alone: a user name, an email address.
-    pub aliases: Vec<String>,
-    pub group: Option<String>,
-}
-
-impl Member {
-    /// Whether a hand-in carries this member's id or name as the roster spells it.
-    pub fn is_exactly(&self, hand_in: &HandIn) -> bool {
-        self.aliases.contains(&hand_in.id) || self.name.eq_ignore_ascii_case(&hand_in.name)
-    }
-}
-
-/// How to find the column that the marks belong in.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Assignment<'a> {
-    /// `--grade-column`.
-    pub column: Option<&'a str>,
-    /// The problems' names and titles.
-    pub words: &'a [&'a str],
 }
 
 impl Roster {
@@ -66,91 +44,59 @@ impl Roster {
     }
 
     fn parse(bytes: Vec<u8>, assignment: Assignment<'_>) -> Result<Self> {
-        let (sheet, columns, members) = people(&bytes)?;
-        let grade = GradeColumn::find(&sheet, &columns, &members, assignment)?;
-        let is_export = columns.is_worksheet || columns.is_gradebook;
-        Ok(Self { bytes, members, sheet, grade, is_export })
+        let (table, columns, members) = members::read(&bytes)?;
+        let grade = GradeColumn::find(&table, &columns, &members, assignment)?;
+        Ok(Self { bytes, members, table, columns, grade })
     }
-}
 
-/// Who is on a roster, whether or not it has a place for marks.
-pub(crate) fn members(path: &Path) -> Result<Vec<Member>> {
-    let bytes = files::read(path, files::MAX_TEXT)?;
-    people(&bytes).map(|(_, _, members)| members).map_err(|error| error.in_file(path))
-}
-
-/// The table from its header down, what its columns mean, and who is in it.
-fn people(bytes: &[u8]) -> Result<(Table, Columns, Vec<Member>)> {
-    let mut sheet = Table::parse(bytes)?;
-    let columns = match columns::find_header(&sheet.rows) {
-        Some((header, columns)) => {
-            sheet.rows.drain(..header);
-            columns
-        }
-        None if sheet.rows.iter().all(|row| row.cells.len() == 1) => {
-            sheet.rows.insert(0, Row { line: 0, cells: vec!["Name".into()] });
-            Columns { name: vec![0], ..Columns::default() }
-        }
-        None => {
-            return Err(Error::usage("no row of it is a header with a name or id column")
-                .fix("add a first row such as `id,name`"));
-        }
-    };
-    let members = members_in(&sheet.rows[0], &sheet.rows[1..], &columns)?;
-    Ok((sheet, columns, members))
-}
-
-fn members_in(header: &Row, body: &[Row], columns: &Columns) -> Result<Vec<Member>> {
-    let mut members = Vec::new();
-    let mut lines = HashMap::new();
-    for row in body.iter().filter(|row| row.cells != header.cells) {
-        let Some(member) = member(row, columns)? else { continue };
-        if let Some(first) = lines.insert(member.id.clone(), row.line) {
-            let (id, line) = (member.id, row.line);
-            return Err(Error::usage(format!("lines {first} and {line} are both for `{id}`"))
-                .fix("keep one row for each student, and give namesakes different ids"));
-        }
-        members.push(member);
+    /// Whether its ids are Moodle's participant numbers.
+    pub(super) fn is_worksheet(&self) -> bool {
+        self.columns.is_worksheet
     }
-    if members.is_empty() {
-        return Err(Error::usage("it lists no students").fix("check that this is the roster"));
-    }
-    Ok(members)
-}
 
-/// `None` for a row that is no student's, such as `Points Possible` or a total.
-fn member(row: &Row, columns: &Columns) -> Result<Option<Member>> {
-    let mut aliases = Vec::new();
-    for (rank, &column) in columns.ids.iter().enumerate() {
-        let id = as_typed(row.cell(column));
-        if rank == 0 && columns.is_worksheet {
-            let Some([_, number]) = columns::participant(id) else { return Ok(None) };
-            aliases.push(number.to_owned());
-        } else if rank == 0 && is_scientific(id) {
-            return Err(Error::usage(format!("line {}: the id `{id}` has lost digits", row.line))
-                .fix("export it again, and do not save it from a spreadsheet"));
-        } else if !id.is_empty() {
-            aliases.push(id.to_owned());
+    /// Whether a member has this id, and a name like this one if one is given.
+    pub(super) fn has(&self, id: &str, name: Option<&str>) -> bool {
+        let is_named = |member| name.is_none_or(|name| keys::resembles(member, name));
+        self.members.iter().any(|member| doubts::has_id(member, id) && is_named(member))
+    }
+
+    pub(super) fn owners(&self, hand_ins: &[HandIn], layout: Layout) -> Owners {
+        matching::match_up(&self.members, &self.columns, hand_ins, layout)
+    }
+
+    /// A warning, if this seems to be another class's roster or another assignment's.
+    pub(super) fn doubt(&self, hand_ins: &[HandIn], layout: Layout) -> Option<String> {
+        let Owners { each, has_unknown_groups } = self.owners(hand_ins, layout);
+        let own = hand_ins.iter().zip(each).filter(|(_, owner)| !matches!(owner, Owner::Group(_)));
+        let own: Vec<_> = own.map(|(hand_in, _)| hand_in).collect();
+        let is_canvas_groups = has_unknown_groups && layout == Layout::Canvas;
+        doubts::doubt(&self.members, &self.columns, &own, layout).filter(|_| !is_canvas_groups)
+    }
+
+    pub(crate) fn destination(&self) -> Destination {
+        self.grade.destination(&self.table)
+    }
+
+    /// A warning, if these scores, by line, take the place of other marks.
+    pub(super) fn overwriting(&self, scores: &HashMap<u64, Score>) -> Option<String> {
+        let replaced = self.grade.replaced(&self.table, scores);
+        (replaced > 0).then(|| {
+            let (marks, column) = (count(replaced, "mark"), self.destination().column);
+            format!("uploading will replace {marks} that the roster already has in `{column}`")
+        })
+    }
+
+    /// The roster with these scores and comments, by line. Every other cell stays as it was.
+    pub(crate) fn filled(
+        &self,
+        scores: &HashMap<u64, Score>,
+        comments: &HashMap<u64, String>,
+    ) -> Result<Vec<u8>> {
+        let mut table = self.table.clone();
+        self.grade.fill(&mut table, scores);
+        if let Some(column) = CommentColumn::find(&table, &self.columns) {
+            column.fill(&mut table, comments);
         }
+        table.to_bytes()
     }
-    let parts = columns.name.iter().flat_map(|&column| row.cell(column).split_whitespace());
-    let name = parts.collect::<Vec<_>>().join(" ");
-    let id = aliases.first().unwrap_or(&name).clone();
-    let is_label =
-        (aliases.is_empty() && columns.is_gradebook) || (aliases.len() < 2 && is_summary(&id));
-    if is_label || letters(&id).is_empty() {
-        return Ok(None);
-    }
-    let group = columns.group.map(|column| row.cell(column).to_owned()).filter(|g| !g.is_empty());
-    let name = if name.is_empty() { id.clone() } else { name };
-    Ok(Some(Member { line: row.line, id, name, aliases, group }))
-}
-
-fn is_summary(label: &str) -> bool {
-    const LABELS: [&str; 6] = ["pointspossible", "total", "totals", "average", "mean", "合计"];
-    LABELS.contains(&letters(label).as_str()) || label.starts_with('#')
-}
-
-fn is_scientific(id: &str) -> bool {
-    id.to_ascii_uppercase().contains("E+") && id.replace(',', ".").parse::<f64>().is_ok()
 }

@@ -30,7 +30,9 @@ fn refusal(text: &str) -> String {
 /// The roster, with 62.5 for the student whose id is 7 and 100 for any other.
 fn filled(roster: &Roster) -> Vec<u8> {
     let score = |id: &str| Score::new(if id == "7" { 62.5 } else { 100.0 });
-    roster.filled(&roster.members.iter().map(|m| (m.line, score(&m.id))).collect()).unwrap()
+    roster
+        .filled(&roster.members.iter().map(|m| (m.line, score(&m.id))).collect(), &HashMap::new())
+        .unwrap()
 }
 
 fn filled_text(text: &str) -> String {
@@ -133,14 +135,20 @@ fn what_cannot_be_read_for_certain_is_refused_with_its_cause() {
 
 /// The roster ids that each `id/name` is matched to.
 fn matched(roster: &str, layout: Layout, hand_ins: &[&str]) -> Vec<String> {
-    let members = parse(roster).unwrap().members;
+    let roster = parse(roster).unwrap();
     let hand_in = |label: &&str| {
         let (id, name) = label.split_once('/').unwrap_or((label, label));
         HandIn { id: id.into(), name: name.into(), ..HandIn::default() }
     };
-    let rows = match_up(&members, &Vec::from_iter(hand_ins.iter().map(hand_in)), layout);
-    let ids = |rows: Vec<usize>| Vec::from_iter(rows.iter().map(|&row| &*members[row].id));
-    rows.into_iter().map(|rows| ids(rows).join("+")).collect()
+    let owners = roster.owners(&Vec::from_iter(hand_ins.iter().map(hand_in)), layout);
+    let ids = |owner| match owner {
+        Owner::One(row) => roster.members[row].id.clone(),
+        Owner::Group(rows) => {
+            Vec::from_iter(rows.iter().map(|&row| &*roster.members[row].id)).join("+")
+        }
+        Owner::Unsure(..) | Owner::Nobody => String::new(),
+    };
+    owners.each.into_iter().map(ids).collect()
 }
 
 #[test]
@@ -169,6 +177,109 @@ fn a_systems_ids_count_only_where_the_roster_shares_them() {
 fn a_groups_work_goes_to_all_of_its_members() {
     let roster = "id,name,group\n1,Li Wei,Red\n2,Jo Roe,Blue\n3,Al Poe,Red\n";
     assert_eq!(matched(roster, Layout::Moodle, &["2/Red"]), ["1+3"]);
+}
+
+#[test]
+fn a_worksheets_groups_are_found_in_any_language_and_never_by_their_ids() {
+    let finnish = "Tunniste,Koko nimi,Tila,Ryhmä,Arvosana,Maksimi\nOsallistuja 1,Aino A,x,Kuu,,9\n\
+                   Osallistuja 2,Eino E,x,Maa,,9\nOsallistuja 3,Oona O,x,Kuu,,9\n";
+    assert_eq!(matched(finnish, Layout::Moodle, &["2/Kuu", "1/Maa"]), ["1+3", "2"]);
+    assert_eq!(matched(finnish, Layout::Moodle, &["2/Osallistuja"]), ["2"]);
+    assert_eq!(matched(WORKSHEET, Layout::Moodle, &["7/Red", "8/Wei-Smith Li"]), ["", "8"]);
+}
+
+#[test]
+fn a_likeness_is_no_match() {
+    let roster = "id,name,email\n1001,Sam Roe,sam@x.org\n1002,Jo Poe,jo@x.org\n";
+    let labels = ["sam2024", "1003 Jo Poe", "Sam Roe 2", "guest"];
+    assert_eq!(matched(roster, Layout::Plain, &labels), ["", "", "1001", ""]);
+    let namesakes = ["5/Sam Roe", "6/Sam Roe", "1001/Jo Poe"];
+    assert_eq!(matched(roster, Layout::Brightspace, &namesakes), ["", "", "1002"]);
+}
+
+#[test]
+fn repositories_are_matched_by_their_whole_user_name() {
+    let roster = "identifier,github_username,group_name\nj@x.org,jo-roe-7,\nr@x.org,roe-7,\n\
+                  sam@x.org,,\na@x.org,al,Red Ants\nb@x.org,bo,Red Ants\n";
+    let repositories = ["lab-1-Jo-Roe-7", "lab-1-sam", "lab-1-red-ants", "lab-1-x-roe-7"];
+    assert_eq!(
+        matched(roster, Layout::Plain, &repositories),
+        ["j@x.org", "", "a@x.org+b@x.org", ""]
+    );
+}
+
+#[test]
+fn typed_lists_are_read_without_a_header() {
+    let people = |text: &str| {
+        let members = parse(text).unwrap().members;
+        Vec::from_iter(members.iter().map(|it| format!("{}={}", it.id, it.name))).join("; ")
+    };
+    for text in [
+        "101,Ann Lee\n102,Bob Roy\n",
+        "Ann\tLee\t101999\nBob\tRoy\t102999\n",
+        "Nr;Namn\n101;Ann Lee\n102;Bob Roy\n",
+        "id,name,email\n101,Ann Lee,N/A\n102,Bob Roy,N/A\n",
+    ] {
+        assert_eq!(people(text).replace("999", ""), "101=Ann Lee; 102=Bob Roy", "{text}");
+    }
+    for text in ["Lee, Ann\nCher\n", "Name\nLee, Ann\nCher\n"] {
+        assert_eq!(people(text), "Lee, Ann=Lee, Ann; Cher=Cher");
+    }
+    assert_eq!(people("id,name\nN/A,Ann Lee\n#N/A,Bob Roy\n"), "Ann Lee=Ann Lee; Bob Roy=Bob Roy");
+}
+
+#[test]
+fn a_workbook_comes_back_as_csv() {
+    let cells = [("A2", "id"), ("B2", "name"), ("A3", "7"), ("B3", "Zoë")];
+    let upload = filled(&parse(crate::base::table::tests::xlsx(&cells)).unwrap());
+    assert_eq!(upload, "\u{feff}id,name,Score\r\n7,Zoë,62.50\r\n".as_bytes());
+}
+
+#[test]
+fn brightspaces_gradebook_is_filled_on_its_scale() {
+    let book = "OrgDefinedId,Username,Lab Points Grade <Numeric MaxPoints:8 Weight:5>,End-of-Line Indicator\n#7,#li,,#\n";
+    assert_eq!(filled_text(book), book.replace(",,#", ",5.00,#"));
+    assert!(refusal(&book.replace(" <Numeric MaxPoints:8 Weight:5>", "")).contains("its points"));
+}
+
+#[test]
+fn a_scale_is_refused_in_any_language() {
+    let finnish = "Tunniste,Koko nimi,Tila,Arvosana,Asteikko\nOsallistuja 7,Aino A,x,,\"1\n2\"\n";
+    assert!(refusal(finnish).contains("scale of words"));
+}
+
+#[test]
+fn a_worksheet_tells_of_lateness_and_drafts_in_any_language() {
+    let rows = [
+        ("Abgegeben - 1 Tag 2 Stunden später - Bewertet", "\"Montag, 3. März 2025, 21:05\""),
+        ("Entwurf (nicht abgegeben) - ", "03/03/25 21:05"),
+        ("Abgegeben - Verlängert bis: 4. März 2025 21:05", "03/03/25 21:05"),
+        ("Keine Abgabe - Überfällig seit 2 Tage", "-"),
+    ];
+    let mut text = "ID,Name,Zustand,Note,Bestwert,Geändert (Abgabe),Geändert (Note)\n".to_owned();
+    for (id, (status, at)) in rows.into_iter().enumerate() {
+        text += &format!("Teilnehmer/in{id},N{id},{status},,20,{at},-\n");
+    }
+    let said: Vec<_> = parse(text).unwrap().members.into_iter().map(|it| it.submitted).collect();
+    let lateness: Vec<_> = said.iter().map(|it| (it.is_late, it.draft.is_some())).collect();
+    assert_eq!(
+        lateness,
+        [(Some(true), false), (Some(false), true), (Some(false), false), (None, false)]
+    );
+    assert_eq!(said[0].late_by, Some(26 * 3600 + 1));
+    assert_eq!((said[0].arrived.unwrap().day(), said[1].arrived), (3, None));
+}
+
+#[test]
+fn comments_stay_text_and_go_only_where_they_can_be_uploaded() {
+    let commented = |text: &str, line| {
+        let comments = [(line, "=1<2\nok".to_owned())].into();
+        String::from_utf8(parse(text).unwrap().filled(&HashMap::new(), &comments).unwrap()).unwrap()
+    };
+    let worksheet = WORKSHEET.replace("(grade)", "(grade),Palaute");
+    assert!(commented(&worksheet, 2).contains("20.00,-,&#61;1&#60;2<br>ok\n"));
+    assert_eq!(commented("id,grade\n7,\n8,\n", 2), "id,grade,Comments\n7,,\"'=1<2\nok\"\n8,,\n");
+    assert_eq!(commented(GRADEBOOK, 4), GRADEBOOK);
 }
 
 proptest! {

@@ -3,20 +3,25 @@
 use super::*;
 use crate::base::SourceFile;
 use crate::base::files::archive::Minute;
-use crate::code::programs::Sifted;
+use crate::code::programs::Form;
 
 const MAIN: &str = "int main() {}";
 const OTHER_MAIN: &str = "int main() { return 0; }";
 
 fn target(name: &str) -> Target {
-    Target { name: name.into(), title: format!("The {name} problem"), patterns: Vec::new() }
+    Target {
+        name: name.into(),
+        title: format!("The {name} problem"),
+        patterns: Vec::new(),
+        form: Form::Whole,
+    }
 }
 
 /// Each problem's choice in a line. Later files count as later uploads.
 fn chosen(layout: Layout, targets: &[Target], picks: &[&str], files: &[(&str, &str)]) -> String {
     let handed = |(upload, &(path, text)): (u64, &(&str, &str))| Sifted {
         file: SourceFile::new(path, text),
-        upload: if layout == Layout::Canvas { upload } else { 0 },
+        upload: if layout == Layout::Plain { 0 } else { upload },
         saved: text.split_once("// saved ").and_then(|(_, at)| at.parse().ok()).map(Minute),
     };
     let mut hand_in = HandIn::default();
@@ -29,8 +34,10 @@ fn chosen(layout: Layout, targets: &[Target], picks: &[&str], files: &[(&str, &s
         Choice::Nothing => "nothing".into(),
         Choice::Ambiguous(files) => format!("{}?", files.join(" or ")),
     };
-    match select(&mut hand_in, layout, targets, &Vec::from_iter(&picks)) {
-        Ok(choices) => choices.into_iter().map(describe).collect::<Vec<_>>().join(", "),
+    match select(&mut hand_in, layout, targets, &picks) {
+        Ok(Selection { choices, .. }) => {
+            choices.into_iter().map(describe).collect::<Vec<_>>().join(", ")
+        }
         Err(error) => error.to_string(),
     }
 }
@@ -126,4 +133,34 @@ fn a_file_named_after_no_problem_waits_for_the_teacher() {
 #[test]
 fn names_that_a_disk_cannot_hold_together_are_dropped() {
     assert_eq!(for_one(&[("a.c", MAIN), ("a.c", ""), ("b.h", ""), ("b.h/c.h", "")]), "a.c");
+}
+
+#[test]
+fn exercises_are_matched_however_their_numbers_are_written() {
+    let targets = [target("ex01"), target("ex04")];
+    let choose = |files: &[_]| chosen(Layout::Plain, &targets, &[], files);
+    assert_eq!(choose(&[("ex1.c", MAIN), ("Ex_004/main.c", MAIN)]), "ex1.c, main.c");
+    assert_eq!(
+        choose(&[("ex01.c", MAIN), ("ex02.c", OTHER_MAIN), ("ex10.c", "")]),
+        "ex01.c, nothing"
+    );
+    assert_eq!(
+        choose(&[("ex01.py", "x = 1"), ("ex04.py", "import ex01")]),
+        "ex01.py, ex04.py+ex01.py"
+    );
+}
+
+#[test]
+fn the_last_attempt_counts_whatever_it_is_called() {
+    let choose = |files: &[_]| chosen(Layout::Brightspace, &[target("sum")], &[], files);
+    assert_eq!(choose(&[("old.c", MAIN), ("new.c", OTHER_MAIN)]), "new.c");
+    assert_eq!(choose(&[("a.c", "#include \"a.h\"\nmain() {}"), ("a.h", "")]), "a.c+a.h");
+}
+
+#[test]
+fn a_later_pick_replaces_an_earlier_one_or_withdraws_it() {
+    let files = [("a (1).c", MAIN), ("a.c", OTHER_MAIN), ("b.py", "print()")];
+    let choose = |picks: &[&str]| chosen(Layout::Plain, &[target("sum")], picks, &files);
+    assert_eq!(choose(&["x=a.c", "x:sum=b.py"]), "b.py");
+    assert_eq!(choose(&["x=a.c", "x=auto"]), "a (1).c or b.py?");
 }

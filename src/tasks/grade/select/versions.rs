@@ -1,19 +1,19 @@
 //! Resubmissions: of `main.c`, `main-1.c` and `main (2).c`, only the latest counts.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::target::Target;
 use crate::base::files::archive::Minute;
 use crate::code::programs::Sifted;
 use crate::tasks::grade::intake::{HandIn, Layout};
-use crate::tasks::grade::names::{pattern, split_copy_number, split_extension};
+use crate::tasks::grade::names::{split_copy_number, split_extension};
 
 /// Canvas adds a number or a UUID to a name that the student has used before.
-static CANVAS_COPY: LazyLock<Regex> =
-    pattern!(r"^(.+?)(?:-([0-9]{1,2}))?(?:-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})?$");
+fn canvas_copy_pattern() -> &'static Regex {
+    regex!(r"^(.+?)(?:-([0-9]{1,2}))?(?:-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})?$")
+}
 
 /// Knows which endings of a name mark a copy.
 pub(super) struct Versions<'a> {
@@ -78,7 +78,8 @@ impl<'t> Versions<'t> {
     fn original(&self, name: &str, depth: usize) -> (String, u32) {
         let (stem, extension) = split_extension(name);
         let by_canvas = || {
-            let parts = CANVAS_COPY.captures(stem).filter(|_| !self.series.contains(name))?;
+            let parts =
+                canvas_copy_pattern().captures(stem).filter(|_| !self.series.contains(name))?;
             let number = parts.get(2).and_then(|digits| digits.as_str().parse().ok());
             Some((parts.get(1)?.as_str(), number.unwrap_or(0)))
         };
