@@ -77,6 +77,19 @@ impl Grammar {
         self.is_inferred
     }
 
+    /// Warnings for a grammar that was written for DOMjudge's `checktestdata`, which reads a few
+    /// things differently.
+    pub fn dialect_warnings(&self) -> Vec<String> {
+        let name = self.path.file_name().unwrap_or_default().display();
+        let warning = |(offset, difference): (usize, &str)| {
+            format!("{name}:{}: {difference}", self.text[..offset].matches('\n').count() + 1)
+        };
+        let mut warnings: Vec<_> =
+            syntax::differences(&self.text).into_iter().map(warning).collect();
+        warnings.dedup();
+        warnings
+    }
+
     /// Validation needs none of this, so it is worked out on first use.
     fn analysis(&self) -> &Analysis {
         self.analysis.get_or_init(|| Analysis::of(&self.program))

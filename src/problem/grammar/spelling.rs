@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Grammar, Rejection};
+use crate::base::{Result, check_interrupt};
 
 /// A way to respell an input. Each gives text that ends with a line break, unless it is empty.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,6 +59,12 @@ fn spaced_commas(line: &str) -> String {
 }
 
 impl Grammar {
+    /// Why [`Self::admit`] refuses an input. It fails if it was interrupted before it could tell.
+    pub fn rejection(&self, input: &[u8]) -> Result<Option<Rejection>> {
+        let rejection = self.admit(input).err();
+        check_interrupt().map(|()| rejection)
+    }
+
     /// A spelling of `input` that is valid. Any grammar forgives a missing final line break. One
     /// that asks for loose spacing forgives all spacing, as suits cases that were typed by hand.
     pub fn admit<'a>(&self, input: &'a [u8]) -> Result<Cow<'a, [u8]>, Rejection> {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::base::{ByteSize, Digest, Result};
+use crate::base::{ByteSize, Digest, Result, check_interrupt};
 
 const CAPACITY: ByteSize = ByteSize::mib(128);
 
@@ -51,6 +51,8 @@ impl<T: Clone> Memo<T> {
             return Ok(known.clone());
         }
         let made = make()?;
+        // An interrupt can pass for an invalid input.
+        check_interrupt()?;
         let mut entries = self.entries();
         let size = entries.size + made.as_ref().map_or(ByteSize(0), self.size);
         if size <= CAPACITY {

@@ -14,6 +14,8 @@ mod search;
 mod shrink;
 mod slot;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod vetting;
 
 use std::sync::Arc;
@@ -22,7 +24,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub(crate) use examples::Evidence;
 pub(crate) use stream::Order;
 
-use crate::base::{ByteSize, Digest, Fault, Result};
+use crate::base::{ByteSize, Digest, Fault, Result, check_interrupt};
 use crate::judge::jury::{self, Jury};
 use crate::problem::grammar::Grammar;
 use crate::problem::native::{InputRecipe, Manifest};
@@ -272,7 +274,10 @@ impl<'a> Inputs<'a> {
     fn format(&self) -> Result<&Format<'a>> {
         self.format.get(|| match self.stated_grammar()? {
             Some(grammar) => Ok(Format::Stated(grammar)),
-            None => Format::inferred(self.engine, self.jury, self.examples()?),
+            None => {
+                let format = Format::inferred(self.engine, self.jury, self.examples()?)?;
+                check_interrupt().map(|()| format)
+            }
         })
     }
 

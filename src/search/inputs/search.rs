@@ -74,7 +74,9 @@ impl Inputs<'_> {
         self.inputs.get(key, || match self.stream()?.plan(order, step) {
             Some(Plan::Draw { grammar, recipe, seed }) if grammar.is_inferred() => {
                 // A guess may well be impossible to draw from, and that is nobody's mistake.
-                let Ok(drawn) = grammar.draw(seed, recipe) else { return Ok(None) };
+                let Ok(drawn) = grammar.draw(seed, recipe) else {
+                    return check_interrupt().map(|()| None);
+                };
                 let examples = self.examples()?;
                 let crossed = (step % 3 == 2).then(|| examples.crossed(grammar, &drawn, seed));
                 Ok(Some(examples.ended_alike(&crossed.flatten().unwrap_or(drawn)).into()))

@@ -15,6 +15,8 @@ mod programs;
 mod runner;
 mod search;
 mod subtasks;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{ByteSet, Cause, Index, Variables, Want};
-use crate::base::text;
+use crate::base::{check_interrupt, text};
 use crate::problem::grammar::pattern::{self, Pattern};
 use crate::problem::grammar::syntax::{Expr, Field, Name, Program, Test, Variable};
 use crate::problem::grammar::value::{Integer, Value};
@@ -12,6 +12,8 @@ use crate::problem::grammar::value::{Integer, Value};
 /// The work that any run may do, and how much more each byte of input earns it.
 const BASE_STEPS: u64 = 20_000_000;
 const STEPS_PER_BYTE: u64 = 100;
+/// An interrupt ends a run as a lack of steps would, and the caller then checks for it.
+const STEPS_PER_CHECK: u64 = 1 << 14;
 /// Array elements, besides one for each byte of input.
 const BASE_ELEMENTS: usize = 2_000_000;
 
@@ -46,8 +48,16 @@ impl<'g> State<'g> {
     }
 
     pub fn spend(&mut self, steps: u64) -> Result<(), Cause> {
+        let is_due = (self.steps + steps) / STEPS_PER_CHECK > self.steps / STEPS_PER_CHECK;
         self.steps += steps;
+        if is_due && check_interrupt().is_err() {
+            self.max_steps = 0;
+        }
         if self.steps <= self.max_steps { Ok(()) } else { Err(Cause::Runaway) }
+    }
+
+    pub fn steps_left(&self) -> u64 {
+        self.max_steps.saturating_sub(self.steps)
     }
 
     pub fn value(&mut self, expr: &Expr) -> Result<Value, Cause> {

@@ -1,11 +1,13 @@
 //! From a grammar's text to its commands.
 
 mod commands;
+mod dialect;
 mod expressions;
 mod lexer;
 mod parser;
 mod program;
 
+pub(super) use dialect::differences;
 pub(super) use parser::parse;
 pub(super) use program::{
     Command, Comparison, Expr, Field, Kind, Loop, Name, Notation, Program, Repeat, Site, Test,

@@ -1,7 +1,7 @@
 //! Random and boundary inputs.
 
 use super::{BOARDS, grammar};
-use crate::base::Digest;
+use crate::base::{Cancel, Digest};
 use crate::problem::grammar::{Recipe, Rng, Shape, Size, Values};
 
 /// Grammars with conditions that chance alone would seldom meet.
@@ -99,4 +99,25 @@ fn a_limit_on_a_sum_is_approached() {
 fn an_impossible_grammar_names_the_command_that_fails() {
     let error = grammar("INT(1, 9, n)\nASSERT(n * n == 2)").draw(1, Size::Small).unwrap_err();
     assert!(error.headline().starts_with("input.ctd:2:1: cannot draw a valid input"), "{error}");
+}
+
+#[test]
+fn the_short_cut_for_a_permutation_changes_no_byte() {
+    let list = |after: &str| {
+        format!("INT(1, 900, n) REPI(i, n) SPACE INT(1, n, p[i]) {after} END ASSERT(UNIQUE(p))")
+    };
+    for seed in 0..3 {
+        assert_eq!(
+            drawn(&list(""), seed, Size::Large),
+            drawn(&list("SET(x = 0)"), seed, Size::Large)
+        );
+    }
+}
+
+#[test]
+fn an_interrupt_stops_drawing_and_validating() {
+    let (long, cancel) = (grammar("REP(10^6) INT(0, 9) END"), Cancel::default());
+    cancel.cancel();
+    assert!(cancel.scope(|| long.draw(1, Size::Large)).unwrap_err().is_interrupt());
+    assert!(cancel.scope(|| long.rejection(b"")).unwrap_err().is_interrupt());
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::chooser::Chooser;
 use super::draw::{Drawer, Progress};
 use super::{MAX_LENGTH, Recipe, Values};
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, check_interrupt};
 use crate::problem::grammar::analysis::Role;
 use crate::problem::grammar::run::{Cause, Machine, State, Stop};
 use crate::problem::grammar::syntax::{Comparison, Kind, Program, Site, Test};
@@ -27,8 +27,10 @@ impl Grammar {
         let recipe = recipe.into();
         // Equal values meet many a condition that chance never would, such as two lists matching.
         let plainest = Recipe { values: Values::Minimum, ..recipe };
-        self.attempts(seed, recipe)
-            .or_else(|stop| self.attempts(seed, plainest).map_err(|_| self.undrawable(&stop)))
+        let drawn = self
+            .attempts(seed, recipe)
+            .or_else(|stop| self.attempts(seed, plainest).map_err(|_| self.undrawable(&stop)));
+        check_interrupt().and(drawn)
     }
 
     /// The first attempt that is valid, or else why the very first was not.
@@ -53,7 +55,11 @@ impl Grammar {
             steps += state.steps;
             let first = first_stop.get_or_insert_with(|| stop.clone());
             let hopeless = attempt >= FIRST_ATTEMPTS && steps > patience.min(MAX_STEPS / 4);
-            if hopeless || attempt == MAX_ATTEMPTS || steps >= MAX_STEPS {
+            if hopeless
+                || attempt == MAX_ATTEMPTS
+                || steps >= MAX_STEPS
+                || check_interrupt().is_err()
+            {
                 return Err(first.clone());
             }
             Lesson { program, chooser: &mut chooser, attempt }.learn(&stop, &loops);

@@ -7,6 +7,7 @@ use super::aim::Aim;
 use super::chooser::Chooser;
 use super::float::Grid;
 use super::narrow::{narrowed, narrowed_range};
+use super::permutation::Permutation;
 use super::{MAX_LENGTH, Page};
 use crate::problem::grammar::analysis::Hint;
 use crate::problem::grammar::run::{
@@ -38,12 +39,14 @@ pub(super) struct Drawer<'a, 'g> {
     tuples: BTreeMap<(usize, Vec<Value>), Index>,
     /// The fields that must now end a loop such as `WHILE(n != 0)`.
     closing: Vec<Site>,
+    permutation: Option<Permutation>,
 }
 
 impl<'a, 'g> Drawer<'a, 'g> {
     pub fn new(chooser: &'a mut Chooser<'g>) -> Self {
         let page = Page::new(MAX_LENGTH);
-        Self { chooser, page, loops: Vec::new(), tuples: BTreeMap::new(), closing: Vec::new() }
+        let (loops, tuples, closing) = Default::default();
+        Self { chooser, page, loops, tuples, closing, permutation: None }
     }
 
     fn number(&mut self, site: Site, range: &RangeInclusive<Integer>) -> Integer {
@@ -69,7 +72,13 @@ impl<'a, 'g> Drawer<'a, 'g> {
         match (want, self.member(site, state)) {
             (_, Some(Value::Integer(member))) => member.write(&mut text),
             (_, Some(Value::Text(member))) => text.extend(member.iter()),
-            (Want::Integer(range), _) => self.number(site, range).write(&mut text),
+            (Want::Integer(range), _) => {
+                let mut number = self.number(site, range);
+                while self.permutation.as_mut().is_some_and(|it| it.skips(&number)) {
+                    number = self.number(site, range);
+                }
+                number.write(&mut text);
+            }
             (Want::Float { range, places, notation }, _) => {
                 let grid = Grid::new(range, places.as_ref(), *notation, self.chooser.rng.index(7))?;
                 text = grid.spell(&self.number(site, &grid.units)).into_bytes();
@@ -170,6 +179,7 @@ impl Tape for Drawer<'_, '_> {
         state.spend(text.len() as u64 / 8)?;
         let value = self.page.field(&want, &text)?;
         self.check_unique(site, &value, state)?;
+        self.permutation.iter_mut().for_each(|permutation| permutation.take(&value));
         Ok(value)
     }
 
@@ -198,7 +208,10 @@ impl Tape for Drawer<'_, '_> {
             tape.open_count(site, narrowed_range(any, tape.chooser.analysis.hints(site), state))
         });
         tape.loops.push(Progress { site, done: 0, planned });
-        rounds(machine)?;
+        tape.permutation = Permutation::of(state.program, site, tape.chooser.analysis);
+        let outcome = rounds(machine);
+        machine.tape.permutation = None;
+        outcome?;
         machine.tape.loops.pop();
         if count.is_none() {
             machine.tape.closing.clear();
@@ -219,13 +232,26 @@ impl Tape for Drawer<'_, '_> {
         let mut tries = 0;
         let outcome = loop {
             let steps = machine.state.steps;
-            let Err(stop) = body(machine) else { break Ok(()) };
+            let outcome = body(machine);
+            let steps = machine.state.steps - steps;
+            if let Some(permutation) = &mut machine.tape.permutation {
+                let (skipped, their_steps) = permutation.settle();
+                tries += skipped;
+                machine.state.steps += their_steps;
+            }
+            let Err(stop) = outcome else { break Ok(()) };
             tries += 1;
             // With nothing written, there is no choice to make differently.
             let fixed = machine.tape.offset() == length
                 && matches!(program[stop.site].kind, Kind::Assert(_));
-            if fixed || tries > patience(program, &stop, machine.state.steps - steps, done) {
+            let patience = patience(program, &stop, steps, done);
+            if fixed || tries > patience {
                 break Err(stop);
+            }
+            if let (Some(permutation), Cause::Duplicate) =
+                (&mut machine.tape.permutation, &stop.cause)
+            {
+                permutation.allow(patience - tries, steps, machine.state.steps_left());
             }
             machine.state.variables.restore(&checkpoint);
             let tape = &mut machine.tape;

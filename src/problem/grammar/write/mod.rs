@@ -6,6 +6,7 @@ mod chooser;
 mod draw;
 mod float;
 mod narrow;
+mod permutation;
 mod recipe;
 mod rewrite;
 

@@ -1,5 +1,6 @@
 //! Making a failing input smaller. Nothing here runs a program: a closure judges each candidate.
 
+mod graph;
 mod narrowing;
 #[cfg(test)]
 mod tests;

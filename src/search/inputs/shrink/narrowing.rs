@@ -7,6 +7,7 @@ use super::Step;
 
 /// Up to this many items are tried one by one. Nobody reads more, so more are only cut coarsely.
 pub(super) const READABLE: usize = 48;
+const FEW_RUNS: usize = 12;
 
 /// Removes ever shorter runs from `count` items, leaving at least `fewest`, and says how many are
 /// left. A run is given by its place among the items that are still there.
@@ -15,17 +16,24 @@ pub(super) fn remove_runs(
     fewest: usize,
     mut remove: impl FnMut(Range<usize>) -> Step<bool>,
 ) -> Step<usize> {
-    let mut length = count;
+    let (mut length, mut most_runs) = (count, FEW_RUNS);
     while count > fewest {
         length = length.min(count).div_ceil(2).min(count - fewest);
-        if count > READABLE && count / length > 12 {
+        if count > READABLE && count / length > most_runs {
+            if most_runs == READABLE {
+                break;
+            }
             // So much is needed that the fault is probably one of size: find that size.
             lower(count as i64, fewest as i64, |kept| {
                 let removed = remove(kept as usize..count)?;
                 count = if removed { kept as usize } else { count };
                 Ok(removed)
             })?;
-            break;
+            // If an item can still go, the fault needs some that lie far apart instead.
+            if count == fewest || !remove(count / 2..count / 2 + 1)? {
+                break;
+            }
+            (count, most_runs) = (count - 1, READABLE);
         }
         let mut end = count;
         while end > 0 {

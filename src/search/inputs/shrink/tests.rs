@@ -287,3 +287,67 @@ proptest! {
         assert_shrinks(ARRAY, &input, &format!("1\n{limit}\n"), exceeds);
     }
 }
+
+/// Whether every vertex can be reached, and by how many edges the last is from the first.
+fn connection(input: &str) -> Option<usize> {
+    let numbers = numbers(input);
+    let mut distances = vec![None; numbers[0] as usize + 1];
+    distances[1] = Some(0);
+    for distance in 0.. {
+        let ends = numbers[2..].chunks(2).flat_map(|it| [[it[0], it[1]], [it[1], it[0]]]);
+        let reached = ends.filter(|&[a, b]| {
+            distances[a as usize] == Some(distance) && distances[b as usize].is_none()
+        });
+        let reached: Vec<_> = reached.collect();
+        if reached.is_empty() {
+            break;
+        }
+        reached.into_iter().for_each(|[_, b]| distances[b as usize] = Some(distance + 1));
+    }
+    distances[1..].iter().copied().collect::<Option<Vec<_>>>()?.pop()
+}
+
+#[test]
+fn a_graph_that_must_stay_connected_loses_vertices() {
+    let grammar = "INT(2, 1000, n) SPACE INT(n - 1, 2000, m) NEWLINE
+        REPI(i, m) INT(1, n, u[i]) SPACE INT(1, n, v[i]) NEWLINE ASSERT(u[i] < v[i]) END
+        ASSERT(UNIQUE(u, v))";
+    let edges = (2..=300)
+        .flat_map(|v| [(v * 7 / 10, v), (v / 3, v)])
+        .filter(|&(u, v)| u > 0 && v > 2 * (v % 2));
+    let edges: Vec<_> = edges
+        .filter(|&(u, v)| v > 4 || u == v * 7 / 10)
+        .map(|(u, v)| format!("{u} {v}\n"))
+        .collect();
+    let input = format!("300 {}\n{}", edges.len(), edges.concat());
+    for with in [With::Grammar, With::Validator] {
+        let smallest =
+            shrunk(with, grammar, &input, 250, |it| connection(it).is_some_and(|far| far >= 3));
+        assert!(smallest.starts_with("4 3\n"), "{smallest}");
+    }
+}
+
+#[test]
+fn long_strings_keep_only_the_letters_that_matter() {
+    let mut text = "ab".repeat(10_000);
+    for (nth, letter) in "cdefghijkl".char_indices() {
+        text.replace_range(1999 * nth + 7..=1999 * nth + 7, &letter.to_string());
+    }
+    let has_all = |input: &str| ('c'..='l').all(|letter| input.contains(letter));
+    for with in [With::Grammar, With::Validator] {
+        let grammar = r#"REGEX("[a-z]{1,100000}") NEWLINE"#;
+        assert_eq!(shrunk(with, grammar, &format!("{text}\n"), 600, has_all), "cdefghijkl\n");
+    }
+}
+
+#[test]
+fn strings_of_one_length_lose_the_same_places() {
+    let grammar =
+        r#"REGEX("[a-z]+", s) NEWLINE REGEX("[a-z]+", t) ASSERT(STRLEN(t) == STRLEN(s)) NEWLINE"#;
+    let input = format!("{0}x{0}\n{0}y{0}\n", "a".repeat(5000));
+    let differs = |input: &str| {
+        let (s, t) = input.split_once('\n').unwrap();
+        s.chars().zip(t.chars()).any(|pair| pair == ('x', 'y'))
+    };
+    assert_shrinks(grammar, &input, "x\ny\n", differs);
+}

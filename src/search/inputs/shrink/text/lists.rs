@@ -31,6 +31,11 @@ pub(super) fn guesses(page: &Page, line: usize) -> Vec<List> {
     if line == 0 {
         uncounted.extend(blocks(page, 0));
     }
+    // Words of one length on successive lines may correspond place by place.
+    if let [word] = &tokens[..] {
+        let is_table = |items: &Items| items[0].len() > 1 && page.number(word).is_none();
+        uncounted.extend(columns(page, line, word.len()).filter(is_table));
+    }
     uncounted.push(tokens.iter().map(|token| vec![page.padded(token)]).collect());
     let words = tokens.iter().take(headers).filter(|token| page.number(token).is_none());
     uncounted.extend(words.map(|word| word.clone().map(|at| single(at..at + 1)).collect()));

@@ -1,124 +1,90 @@
-//! Removing vertices from a tree that is given by its edges. Cutting lines alone would break it.
-
-use std::iter;
+//! Finding a graph in lines of numbers, and writing it again with fewer vertices.
 
 use super::page::{Line, Page, Span};
-use crate::search::inputs::shrink::narrowing::remove_runs;
+use crate::search::inputs::shrink::graph::{Graph, Reduction};
 use crate::search::inputs::shrink::{Step, Trials, Verdict};
 
 /// The most lines of values, one for each vertex, that are looked for before the edges.
 const MAX_VALUE_LINES: usize = 3;
 
-/// `n` on a header line, then lines of `n` values, then `n - 1` edges. Vertices count from 0 here.
-struct Tree<'a> {
+/// `n` and perhaps `m` on a header line, then lines of `n` values, then `m` or `n - 1` edges.
+struct Listing<'a> {
     page: &'a Page,
-    count: Span,
-    /// The label of the first vertex, which is the root.
-    base: i64,
+    vertex_count: &'a Span,
+    edge_count: Option<&'a Span>,
+    /// The number of the first vertex.
+    base: usize,
     value_lines: &'a [Line],
-    /// The first line after the edges.
-    rest: usize,
-    /// Each vertex but the root, after its parent.
-    links: Vec<Link>,
+    edge_lines: &'a [Line],
+    /// The lines after the edges, which may name vertices too.
+    rest: &'a [Line],
 }
 
-#[derive(Clone, Copy)]
-struct Link {
-    vertex: usize,
-    parent: usize,
-    line: usize,
-}
-
-/// Shrinks the tree that a number on this line counts, if there is one.
+/// Shrinks the graph that a number on this line counts, if there is one.
 pub(super) fn cut(trials: &mut Trials, header: usize) -> Step {
     let page = Page::new(trials.best());
-    let counts = page.lines.get(header).into_iter().flat_map(|line| line.tokens.iter().take(3));
-    let mut trees = counts.filter_map(|count| Tree::read(&page, header, count));
-    let Some(tree) = trees.next() else { return Ok(()) };
-    let mut left: Vec<_> = tree.links.iter().map(|link| link.vertex).collect();
-    let removed = remove_runs(left.len(), 0, |run| {
-        let fewer = [&left[..run.start], &left[run.end..]].concat();
-        let is_kept = trials.offer(Some(tree.keeping(&fewer)))? == Verdict::Fails;
-        if is_kept {
-            left = fewer;
+    let counts = || page.lines.get(header).into_iter().flat_map(|line| line.tokens.iter().take(3));
+    for vertex_count in counts() {
+        let edge_counts = counts().filter(|&count| count != vertex_count).map(Some);
+        for edge_count in [None].into_iter().chain(edge_counts) {
+            if let Some((listing, graph)) = Listing::read(&page, header, vertex_count, edge_count) {
+                graph
+                    .shrink(|it| Ok(trials.offer(Some(listing.written(it)))? == Verdict::Fails))?;
+            }
+            if trials.best() != page.text {
+                return Ok(());
+            }
         }
-        Ok(is_kept)
-    });
-    removed.map(drop)
+    }
+    Ok(())
 }
 
-impl<'a> Tree<'a> {
-    fn read(page: &'a Page, header: usize, count: &Span) -> Option<Self> {
-        let size = page.count(count).filter(|size| (2..=page.lines.len()).contains(size))?;
+impl<'a> Listing<'a> {
+    fn read(
+        page: &'a Page,
+        header: usize,
+        vertex_count: &'a Span,
+        edge_count: Option<&'a Span>,
+    ) -> Option<(Self, Graph)> {
+        let size = page.count(vertex_count).filter(|size| (2..=page.text.len()).contains(size))?;
+        let length = edge_count.map_or(Some(size - 1), |count| page.count(count))?;
         let after = &page.lines[header + 1..];
         let values = after.iter().take(MAX_VALUE_LINES).take_while(|it| it.tokens.len() == size);
         // With two or three vertices, an edge looks like a line of values.
-        (0..=values.count()).rev().find_map(|value_lines| {
-            let first = header + 1 + value_lines;
+        (0..=values.count()).rev().find_map(|values| {
+            let (value_lines, after) = after.split_at(values);
+            let (edge_lines, rest) = after.split_at_checked(length)?;
             let ends = |line: &Line| {
                 Some([page.count(line.tokens.first()?)?, page.count(line.tokens.get(1)?)?])
             };
-            let edges = page.lines.get(first..first + size - 1)?.iter().map(ends);
-            let edges = edges.collect::<Option<Vec<_>>>()?;
-            let base = edges.as_flattened().iter().copied().min().filter(|&base| base <= 1)?;
-            let mut neighbours = vec![Vec::new(); size];
-            for (line, [a, b]) in (first..).zip(edges) {
-                neighbours.get_mut(a - base)?.push((b - base, line));
-                neighbours.get_mut(b - base)?.push((a - base, line));
-            }
-            Some(Self {
-                page,
-                count: count.clone(),
-                base: base as i64,
-                value_lines: &after[..value_lines],
-                rest: first + size - 1,
-                links: spanning(&neighbours)?,
-            })
+            let edges = edge_lines.iter().map(ends).collect::<Option<Vec<_>>>()?;
+            let base = edges.as_flattened().iter().copied().min()?.min(1);
+            let edges = edges.into_iter().map(|ends| ends.map(|end| end - base));
+            let graph = Graph::new(size, edges.collect())?;
+            let listing =
+                Self { page, vertex_count, edge_count, base, value_lines, edge_lines, rest };
+            Some((listing, graph))
         })
     }
 
-    /// The page with only the root and `vertices`. Each of the others merges into its parent, also
-    /// where later lines mention it.
-    fn keeping(&self, vertices: &[usize]) -> Vec<u8> {
+    fn written(&self, graph: &Reduction) -> Vec<u8> {
         let Self { page, base, .. } = *self;
-        let mut kept: Vec<_> = iter::once(0).chain(vertices.iter().copied()).collect();
-        kept.sort_unstable();
-        let mut labels = vec![base; self.links.len() + 1];
-        let mut removed = Vec::new();
-        let mut renamed: Vec<_> =
-            page.lines[self.rest..].iter().flat_map(|it| &it.tokens).collect();
-        for &Link { vertex, parent, line } in &self.links {
-            let line = &page.lines[line];
-            if let Ok(rank) = kept.binary_search(&vertex) {
-                labels[vertex] = base + rank as i64;
-                renamed.extend(&line.tokens[..2]);
-            } else {
-                labels[vertex] = labels[parent];
-                removed.push(line.span.clone());
-                removed.extend(self.value_lines.iter().map(|it| page.padded(&it.tokens[vertex])));
+        let (mut removed, mut numbers) = (Vec::new(), vec![(self.vertex_count, graph.size)]);
+        numbers.extend(self.edge_count.map(|count| (count, graph.edge_count())));
+        for line in self.value_lines {
+            let gone = line.tokens.iter().zip(&graph.is_kept).filter(|(_, is_kept)| !**is_kept);
+            removed.extend(gone.map(|(token, _)| page.padded(token)));
+        }
+        for (line, ends) in self.edge_lines.iter().zip(&graph.edges) {
+            match ends {
+                Some(ends) => numbers.extend(line.tokens.iter().zip(ends.map(|end| end + base))),
+                None => removed.push(line.span.clone()),
             }
         }
-        let label = |token: &Span| {
-            let vertex = usize::try_from(page.number(token)?.checked_sub(base)?).ok()?;
-            Some((token.clone(), *labels.get(vertex)?))
-        };
-        let count = (self.count.clone(), kept.len() as i64);
-        page.edited(removed.into_iter(), renamed.into_iter().filter_map(label).chain([count]))
+        let label =
+            |token| Some((token, graph.labels.get(page.count(token)?.checked_sub(base)?)? + base));
+        numbers.extend(self.rest.iter().flat_map(|line| &line.tokens).filter_map(label));
+        let numbers = numbers.into_iter().map(|(token, number)| (token.clone(), number as i64));
+        page.edited(removed.into_iter(), numbers)
     }
-}
-
-/// The edges outwards from vertex 0, if they reach every vertex.
-fn spanning(neighbours: &[Vec<(usize, usize)>]) -> Option<Vec<Link>> {
-    let mut is_reached = vec![false; neighbours.len()];
-    is_reached[0] = true;
-    let mut links: Vec<Link> = Vec::new();
-    for turn in 0..neighbours.len() {
-        let parent = if turn == 0 { 0 } else { links.get(turn - 1)?.vertex };
-        for &(vertex, line) in &neighbours[parent] {
-            if !std::mem::replace(&mut is_reached[vertex], true) {
-                links.push(Link { vertex, parent, line });
-            }
-        }
-    }
-    Some(links)
 }

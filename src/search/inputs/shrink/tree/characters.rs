@@ -9,6 +9,36 @@ use crate::search::inputs::shrink::Step;
 use crate::search::inputs::shrink::narrowing::{READABLE, lower, remove_runs};
 
 impl Shrinker<'_, '_> {
+    /// Long strings are cut however much else there is. Those of one length are cut together, since
+    /// their places may correspond.
+    pub(super) fn shorten_long_texts(&mut self) -> Step {
+        let length =
+            |tree: &Tree, id: usize| if is_text(tree, id) { tree[id].span.len() } else { 0 };
+        let lengths = (0..self.tree.nodes().len()).map(|id| length(&self.tree, id));
+        for long in BTreeSet::from_iter(lengths).into_iter().rev().take(4) {
+            let base = Rc::clone(&self.tree);
+            let ids: Vec<_> =
+                (0..base.nodes().len()).filter(|&id| length(&base, id) == long).collect();
+            if long <= 1 || (long <= READABLE && ids.len() != 2) {
+                continue;
+            }
+            let mut places = Vec::from_iter(0..long);
+            remove_runs(long, 1, |run| {
+                let fewer = [&places[..run.start], &places[run.end..]].concat();
+                let mut edit = Edit::default();
+                for &id in &ids {
+                    edit.replace(id, Vec::from_iter(fewer.iter().map(|&at| base.text_of(id)[at])));
+                }
+                let kept = self.attempt(&base, &edit)?;
+                if kept {
+                    places = fewer;
+                }
+                Ok(kept)
+            })?;
+        }
+        Ok(())
+    }
+
     pub(super) fn shorten_text(&mut self, id: usize) -> Step {
         if !is_text(&self.tree, id) {
             return Ok(());

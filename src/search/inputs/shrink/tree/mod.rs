@@ -5,6 +5,7 @@
 mod characters;
 mod numbers;
 mod repetitions;
+mod vertices;
 
 use std::rc::Rc;
 
@@ -37,7 +38,9 @@ impl Shrinker<'_, '_> {
     /// The passes that remove most come first, so that the rest have less to work on.
     fn sweep(&mut self) -> Step {
         self.drop_scenarios()?;
+        self.visit(Self::drop_vertices)?;
         self.visit(Self::drop_repetitions)?;
+        self.shorten_long_texts()?;
         self.visit(Self::trade_count_for_size)?;
         self.visit(Self::lower_bound)?;
         self.simplify_in_bulk()?;
