@@ -6,6 +6,7 @@ pub(crate) mod lexical;
 pub(crate) mod outline;
 pub(crate) mod probes;
 pub(crate) mod programs;
+pub(crate) mod prompts;
 pub(crate) mod rules;
 pub(crate) mod schema;
 pub(crate) mod subscripts;

@@ -27,7 +27,8 @@ const BRANCHES: [&str; 12] = [
 
 /// The prompts as they are printed, the longest first.
 pub(crate) fn of(source: &Source, language: &str) -> Vec<String> {
-    let trees: Vec<_> = source.files.iter().filter_map(|file| Tree::parse(file, language)).collect();
+    let trees: Vec<_> =
+        source.files.iter().filter_map(|file| Tree::parse(file, language)).collect();
     let (mut prompts, mut used) = (Vec::new(), Vec::new());
     for (index, tree) in trees.iter().enumerate() {
         for node in tree.nodes() {
@@ -94,7 +95,9 @@ fn reads(statement: Node) -> bool {
     let reader = regex!(
         r"^(\w*scanf(_s)?|cin|f?gets(_s)?|getline|getchar|input|next([A-Z]\w*)?|read(_?[lL]ine)?|stdin)$"
     );
-    statement.subtree().any(|part| part.kind().ends_with("identifier") && reader.is_match(part.text()))
+    statement
+        .subtree()
+        .any(|part| part.kind().ends_with("identifier") && reader.is_match(part.text()))
 }
 
 /// Whether a statement may stand between a prompt and its read: it prints nothing computed.
@@ -137,7 +140,8 @@ fn fixed_print(statement: Node) -> Option<String> {
     let [only] = arguments[..] else { return None };
     let text = value(only)?;
     let is_computed = call.is(&["macro_invocation"]) && text.contains('{');
-    let text = if name.ends_with("printf") { text.replace("%n", "\n").replace("%%", "%") } else { text };
+    let text =
+        if name.ends_with("printf") { text.replace("%n", "\n").replace("%%", "%") } else { text };
     (!is_computed).then_some(text + &end)
 }
 
@@ -189,12 +193,28 @@ mod tests {
     #[test]
     fn finds_the_prompts_of_each_language() {
         for (language, expected, code) in [
-            ("c", "Entr 3 numbers > ", r#"void f() { printf("Entr 3 numbers > "); fflush(stdout); int a; scanf("%d", &a); }"#),
+            (
+                "c",
+                "Entr 3 numbers > ",
+                r#"void f() { printf("Entr 3 numbers > "); fflush(stdout); int a; scanf("%d", &a); }"#,
+            ),
             ("c", "Enter them\n", r#"void f() { puts("Enter them"); for (;;) scanf("%d", &a); }"#),
             ("cpp", "n?\n", r#"void f() { std::cout << "n" << "?" << std::endl; std::cin >> n; }"#),
-            ("java", "Age: ", r#"class A { void f() { System.out.print("Age: "); int a = in.nextInt(); } }"#),
-            ("python", "Your age|x = ", "if __name__ == '__main__':\n  a = int(input('Your age'))\n  print('x =', end=' ')\n  x = input()"),
-            ("rust", "n: ", r#"fn f() { print!("n: "); stdout().flush(); let mut s = String::new(); stdin().read_line(&mut s); }"#),
+            (
+                "java",
+                "Age: ",
+                r#"class A { void f() { System.out.print("Age: "); int a = in.nextInt(); } }"#,
+            ),
+            (
+                "python",
+                "Your age|x = ",
+                "if __name__ == '__main__':\n  a = int(input('Your age'))\n  print('x =', end=' ')\n  x = input()",
+            ),
+            (
+                "rust",
+                "n: ",
+                r#"fn f() { print!("n: "); stdout().flush(); let mut s = String::new(); stdin().read_line(&mut s); }"#,
+            ),
         ] {
             assert_eq!(prompts(language, code), expected, "{code}");
         }
@@ -206,7 +226,10 @@ mod tests {
             ("c", r#"void f() { while (n) { puts("YES"); scanf("%d", &n); } }"#),
             ("c", r#"void f() { printf("Case %d: ", i); scanf("%d", &n); }"#),
             ("c", r#"void f() { printf("Sum: "); printf("%d", s); scanf("%d", &n); }"#),
-            ("c", r#"void f() { while (n < 0) { puts("Invalid, enter again:"); scanf("%d", &n); } }"#),
+            (
+                "c",
+                r#"void f() { while (n < 0) { puts("Invalid, enter again:"); scanf("%d", &n); } }"#,
+            ),
             ("python", "if g < x:\n  g = input('Too low: ')\nelse:\n  g = input('Too high: ')"),
             ("python", "input(f'Total {t}: ')\ninput('-')"),
             ("python", "a = input('Name: ')\nprint('Name: ' + a)"),

@@ -30,7 +30,7 @@ pub(super) type RunGrader<'a> = &'a mut dyn FnMut(&Grader, &[Grade]) -> Grade;
 /// Scores `results`. Cases that were not judged count as failed.
 pub(super) fn score(problem: &Problem, results: &[CaseResult], grader: RunGrader) -> Marks {
     let failure = results.iter().map(CaseResult::verdict).find(|verdict| !verdict.is_accepted());
-    let complete = results.len() >= problem.cases.len();
+    let complete = results.len() >= problem.cases.len() + problem.static_checks.len();
     let first = failure.unwrap_or(if complete { Verdict::Accepted } else { Verdict::WrongAnswer });
     let all_or_nothing = |verdict: Verdict| if verdict.is_accepted() { 100.0 } else { 0.0 };
     let Some(root) = &problem.scoring else {

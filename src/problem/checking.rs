@@ -45,6 +45,8 @@ pub(crate) struct Checker {
     /// Passed after the files, unless the case has its own.
     pub args: Vec<String>,
     pub limits: Limits,
+    /// Whether the candidate's files are put in its working folder.
+    pub sees_source: bool,
 }
 
 impl Checker {
@@ -53,7 +55,7 @@ impl Checker {
 
     pub fn new(program: ProgramFile, convention: Convention) -> Self {
         let limits = Limits { time: Self::TIME, ..Limits::GENEROUS };
-        Self { program, convention, args: Vec::new(), limits }
+        Self { program, convention, args: Vec::new(), limits, sees_source: false }
     }
 }
 
@@ -64,6 +66,13 @@ pub(crate) struct StaticCheck {
     pub name: String,
     pub checker: Checker,
     pub award: Award,
+}
+
+impl StaticCheck {
+    /// The format's code for the language with this id.
+    pub fn language_code(id: &str) -> &str {
+        if matches!(id, "python" | "pypy") { "python3" } else { id }
+    }
 }
 
 /// How a problem's program takes its files and reports its decision.

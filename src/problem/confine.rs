@@ -1,6 +1,6 @@
 //! Keeping a package's links and paths inside it.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -33,7 +33,10 @@ pub(super) fn check_part(root: &Path, part: &str) -> Result<()> {
     };
     let walk = WalkDir::new(inside(root, top.clone())?).follow_links(true);
     for (count, entry) in walk.into_iter().filter_entry(is_used).enumerate() {
-        let entry = entry.map_err(|error| unreadable(&top, error))?;
+        let entry = match entry {
+            Err(error) if error.path().is_some_and(|path| built_target(path).is_some()) => continue,
+            entry => entry.map_err(|error| unreadable(&top, error))?,
+        };
         if count > MAX_ENTRIES || entry.depth() > MAX_DEPTH {
             let most = text::thousands(MAX_ENTRIES);
             return Err(Error::problem(format!(
@@ -47,6 +50,15 @@ pub(super) fn check_part(root: &Path, part: &str) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Where a program's `run` leads, if it is a link to a file that its `build` has yet to make there.
+pub(super) fn built_target(run: &Path) -> Option<PathBuf> {
+    let is_unbuilt = run.ends_with("run") && !run.exists() && run.with_file_name("build").is_file();
+    let stays = |target: &PathBuf| {
+        target.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    };
+    run.read_link().ok().filter(|target| is_unbuilt && stays(target) && !target.ends_with("run"))
 }
 
 fn unreadable(top: &Path, error: walkdir::Error) -> Error {

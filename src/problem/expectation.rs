@@ -125,8 +125,9 @@ impl Rule {
             }
             &Demand::NotPoints(best) => (self.points(result) == [Score::new(best)])
                 .then(|| format!("expected partial credit, got the best score, {best}")),
-            Demand::Message(text) => (!cases.any(|case| case.message.contains(text)))
-                .then(|| format!("expected the checker to say `{text}` on some case{of}")),
+            Demand::Message(text) => (!cases
+                .any(|case| case.judge_message.as_ref().unwrap_or(&case.message).contains(text)))
+            .then(|| format!("expected the checker to say `{text}` on some case{of}")),
         }
     }
 

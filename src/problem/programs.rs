@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use super::{Case, Constants, Convention, Expectation};
+use super::{Case, Constants, Convention, Expectation, confine};
 use crate::base::{Result, Source, SourceFile, files};
 use crate::code::programs::{self, Form};
 
@@ -45,6 +45,13 @@ impl ProgramFile {
 
     pub fn read(&self) -> Result<Source> {
         let mut source = programs::read(&self.path, &self.name, &Form::Whole)?;
+        // A program's files cannot hold a link, so a script stands for it.
+        if let Some(target) = confine::built_target(&self.path.join("run")) {
+            let target =
+                shlex::try_quote(&target.to_string_lossy()).unwrap_or_default().into_owned();
+            let script = format!("#!/bin/sh\nexec \"$(dirname \"$0\")\"/{target} \"$@\"\n");
+            source.files.push(SourceFile::new("run", script));
+        }
         source.language.clone_from(&self.language);
         source.entry.clone_from(&self.entry);
         for path in &self.headers {

@@ -129,3 +129,61 @@ fn an_exception_in_a_testlib_checker_is_not_a_wrong_answer() {
     folder.run("generate p").success();
     assert_eq!(verdicts(&judged(&folder, "p 4 words")), "AC JE");
 }
+
+#[test]
+fn a_checker_s_run_may_be_a_link_to_what_its_build_makes() {
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", VERSION_2025).write("candidate", script(""));
+    add_case(&folder, "secret/1", "", "");
+    let build = "printf '#!/bin/sh\\nexit 42\\n' > made; chmod +x made";
+    folder.write("p/output_validator/build", script(&format!("{build}; ln -s made run")));
+    assert_eq!(verdicts(&judged(&folder, "p candidate --time-limit 5s")), "AC");
+    folder.write("p/output_validator/build", script(build));
+    std::os::unix::fs::symlink("made", folder.join("p/output_validator/run")).unwrap();
+    assert_eq!(verdicts(&judged(&folder, "p candidate --time-limit 5s")), "AC");
+}
+
+#[test]
+fn a_validator_sees_the_source_and_keeps_its_two_messages_apart() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", format!("{VERSION_2025}limits: {{time_limit: 5}}"));
+    let checker = r#"{ ls *.c; echo sought; seq 9; } > $3/judgemessage.txt
+        echo 'try again' > $3/teammessage.txt; exit 43"#;
+    folder.write("p/output_validator/run", script(checker));
+    add_case(&folder, "sample/1", "1 2\n", "");
+    folder.write("p/data/sample/1.interaction", "<1 2\n>3\n");
+    folder.write("p/submissions/wrong_answer/sum.c", SUM);
+    folder.write("p/submissions/submissions.yaml", "wrong_answer: {message: sought}");
+    let result = judged(&folder, "p p/submissions/wrong_answer/sum.c").remove(0);
+    assert_says(&result, "sum.c | …");
+    let evidence = &cases(&result)[0]["evidence"];
+    assert_eq!(evidence["team_message"], "try again");
+    assert_eq!(evidence["shown"]["interaction"], "<1 2\n>3");
+    folder.run("verify p").success();
+    folder.edit("p/submissions/submissions.yaml", "sought", "try again").run("verify p").code(1);
+}
+
+#[test]
+fn a_static_validator_has_its_share_of_the_points() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = Folder::new();
+    folder
+        .write("p/problem.yaml", format!("{VERSION_2025}type: scoring\nlimits: {{time_limit: 5}}"));
+    let keys = "static_validation_score: 30\nstatic_validator_args: [TODO]";
+    folder.write("p/data/secret/test_group.yaml", keys);
+    folder.write(
+        "p/static_validator/run",
+        script("[ $1 = c ] && ! grep -q $4 $2 && exit 42; exit 43"),
+    );
+    add_case(&folder, "secret/1", "1 2\n", "3\n");
+    folder.write("tidy.c", SUM).write("untidy.c", format!("{SUM} // TODO"));
+    let results = judged(&folder, "p tidy.c untidy.c");
+    assert_eq!(verdicts(&results), "AC WA");
+    assert_eq!([&results[0]["score"], &results[1]["score"]], [100, 70]);
+    assert_says(&results[1], "static validation of secret");
+}

@@ -5,6 +5,7 @@ mod export;
 mod importing;
 mod interaction;
 mod kattis;
+mod leniency;
 mod polygon;
 #[path = "../support/mod.rs"]
 mod support;

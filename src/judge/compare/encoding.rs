@@ -30,16 +30,21 @@ const LEGACY: [&Encoding; 14] = [
 /// `output` with each character that `answer` has in its own encoding, and that encoding. `None` if
 /// the answer is UTF-8, or if they share no character beyond ASCII.
 pub(crate) fn recoded(output: &[u8], answer: &[u8]) -> Option<(Vec<u8>, &'static Encoding)> {
-    if output.is_ascii() || str::from_utf8(answer).is_ok() || text::is_binary(answer) {
-        return None;
-    }
+    let encodings = match str::from_utf8(answer) {
+        _ if output.is_ascii() || answer.is_ascii() || text::is_binary(answer) => return None,
+        Err(_) => &LEGACY[..],
+        // A few Chinese characters in GBK can pass for two-byte characters of UTF-8.
+        Ok(valid) if valid.chars().all(|c| c.len_utf8() <= 2) => &LEGACY[..1],
+        Ok(_) => return None,
+    };
     let characters = || output.utf8_chunks().flat_map(|chunk| chunk.valid().chars());
     let printed: HashSet<_> = characters().filter(|c| !c.is_ascii()).collect();
     let shared = |encoding: &'static Encoding| {
         let decoded = encoding.decode_without_bom_handling_and_without_replacement(answer)?;
         Some((encoding, decoded.chars().filter(|c| printed.contains(c)).collect::<HashSet<_>>()))
     };
-    let readings = LEGACY.into_iter().chain([text::detect_encoding(answer)]).filter_map(shared);
+    let detected = Some(text::detect_encoding(answer)).filter(|&encoding| encoding != UTF_8);
+    let readings = encodings.iter().copied().chain(detected).filter_map(shared);
     let best = readings.filter(|(_, shared)| !shared.is_empty());
     let (encoding, shared) = best.max_by_key(|(_, shared)| shared.len())?;
     let mut recoded = Vec::with_capacity(output.len());

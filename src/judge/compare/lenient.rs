@@ -191,6 +191,7 @@ mod tests {
         let strict = &Leniency::default();
         for (encoding, text) in [
             (encoding_rs::GBK, "是"),
+            (encoding_rs::GBK, "一"),
             (encoding_rs::BIG5, "錯誤"),
             (encoding_rs::SHIFT_JIS, "はい"),
             (encoding_rs::WINDOWS_1251, "Да"),

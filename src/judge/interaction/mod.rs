@@ -54,11 +54,11 @@ impl Judge<'_> {
             attempt.turn,
             (attempt.program, ours),
             (&interactor.program, theirs),
-            |run| interactor.ruling(attempt.case, run).verdict.is_accepted(),
+            |run| interactor.ruling(attempt.case.settings.award, run).verdict.is_accepted(),
             attempt.is_unneeded,
         )?;
 
-        let theirs = interactor.ruling(attempt.case, &talk.interactor);
+        let theirs = interactor.ruling(attempt.case.settings.award, &talk.interactor);
         let outcome = &talk.candidate.outcome;
         let ruling = match verdict::breach(&attempt.limits, outcome) {
             Some((verdict, why)) if talk.left_waiting && outcome.ending == Ending::WallLimit => {

@@ -13,12 +13,12 @@ use super::metadata::Metadata;
 use super::yaml::{self, Loose, OtherKeys, words};
 use crate::base::files::source::files_below;
 use crate::base::{Error, Result};
-use crate::problem::{Case, CaseSettings, Checking, Data, Format, Problem};
+use crate::problem::{Case, CaseSettings, Checking, Data, Format, Problem, Shown};
 
 const KEYS: &str = "args input_validator_args input_validator_flags output_validator_args \
     output_validator_flags on_reject grading grader_flags accept_score reject_score range \
     max_score score_aggregation require_pass scoring input_visualizer_args output_visualizer_args \
-    static_validator_args full_feedback hint description";
+    static_validator_args static_validation_score full_feedback hint description";
 
 /// `testdata.yaml`, `test_group.yaml`, or a case's own file.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -41,6 +41,9 @@ pub(super) struct Keys {
     pub require_pass: Option<Loose>,
     /// Where the drafts kept the last three.
     pub scoring: Option<Loose>,
+
+    pub static_validation_score: Option<Loose>,
+    pub static_validator_args: Option<Loose>,
     #[serde(flatten)]
     other: OtherKeys,
 }
@@ -140,8 +143,9 @@ impl Reader<'_> {
             let name = if name.is_empty() { base } else { format!("{name}/{base}") };
             if entry.path.is_dir() {
                 let folder = self.folder(&entry.path, name, &keys)?;
-                children
-                    .extend((!folder.children.is_empty()).then(|| Child::Folder(folder.into())));
+                let is_used =
+                    !folder.children.is_empty() || folder.keys.static_validation_score.is_some();
+                children.extend(is_used.then(|| Child::Folder(folder.into())));
             } else {
                 let case = self.case(name, &entry.path, &keys, &shared)?;
                 children.push(Child::Case(self.problem.cases.len()));
@@ -197,6 +201,9 @@ impl Reader<'_> {
             let keys = Keys::read(&own, keys, self.problem)?;
             case.settings = self.settings(&keys).map_err(|error| error.in_file(own))?.into();
         }
+        if case.sample {
+            Arc::make_mut(&mut case.settings).shown = shown(input);
+        }
         let folder = input.with_extension("files");
         if folder.is_dir() {
             let named = |path: PathBuf| {
@@ -242,5 +249,15 @@ impl Reader<'_> {
                 (program.name.clone(), [&own, case_args].concat())
             })
             .collect()
+    }
+}
+
+/// The files that stand for a sample's own wherever it is shown.
+fn shown(input: &Path) -> Shown {
+    let beside = |extension| Some(input.with_extension(extension)).filter(|path| path.is_file());
+    Shown {
+        input: beside("in.statement").map(Data::Text),
+        answer: beside("ans.statement").or_else(|| beside("out")).map(Data::Text),
+        interaction: beside("interaction").map(Data::Text),
     }
 }

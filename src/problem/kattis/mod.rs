@@ -27,7 +27,7 @@ use self::domjudge::Ini;
 use self::listing::entries;
 use self::metadata::Metadata;
 use super::{Checking, Format, Problem, confine};
-use crate::base::Result;
+use crate::base::{Error, Result};
 
 /// Everything that is ever read of a package.
 const PARTS: [&str; 15] = [
@@ -69,8 +69,14 @@ pub(super) fn load(folder: &Path, name: &str) -> Result<Problem> {
     programs::add_includes(&mut problem)?;
     problem.checking = programs::checking(&mut problem, &metadata)?;
     let tree = data::read(&mut problem, &metadata, &ini)?;
+    static_checks::add(&mut problem, &tree)?;
     if tree.has_legacy_keys() || problem.format == Format::KattisLegacy {
         legacy_scoring::apply(&mut problem, &metadata, &tree)?;
+        if problem.scoring.is_some() && !problem.static_checks.is_empty() {
+            return Err(Error::problem("static validation cannot be scored by legacy graders")
+                .in_file(folder.join("data"))
+                .fix("use `max_score` and version 2025-09 throughout"));
+        }
     } else if metadata.is("scoring") {
         scoring::apply(&mut problem, &tree)?;
     }

@@ -64,10 +64,6 @@ pub(super) fn add_input_validators(problem: &mut Problem) -> Result<()> {
             }
         }
     }
-    let unsupported = problem.root.join("static_validator");
-    if unsupported.exists() {
-        problem.skip(&unsupported, "static validators are not supported");
-    }
     Ok(())
 }
 
@@ -85,8 +81,9 @@ pub(super) fn add_includes(problem: &mut Problem) -> Result<()> {
 pub(super) fn checking(problem: &mut Problem, metadata: &Metadata) -> Result<Checking> {
     let is_needed = ["custom", "interactive", "multi-pass"].iter().any(|kind| metadata.is(kind));
     let programs = output_validators(problem)?;
-    let mut checkers: Vec<_> =
-        programs.into_iter().map(|program| Checker::new(program, Convention::Kattis)).collect();
+    let sees_source = problem.format == Format::Kattis2025;
+    let checker = |program| Checker { sees_source, ..Checker::new(program, Convention::Kattis) };
+    let mut checkers: Vec<_> = programs.into_iter().map(checker).collect();
     let broken = |cause: &str, fix: &str| {
         Err(Error::problem(cause).in_file(problem.root.join(yaml::METADATA)).fix(fix))
     };
@@ -116,11 +113,18 @@ pub(super) fn checking(problem: &mut Problem, metadata: &Metadata) -> Result<Che
 }
 
 fn output_validators(problem: &mut Problem) -> Result<Vec<ProgramFile>> {
-    const ONE: &str = "output_validator";
-    match &entries(&problem.root.join(ONE))?[..] {
-        [] => in_folder(problem, "output_validators"),
-        // The drafts kept the program inside this folder; now the folder is the program.
-        [only] if only.path.is_dir() => in_folder(problem, ONE),
-        _ => Ok(vec![program(problem, ONE)]),
+    match folder_program(problem, "output_validator")? {
+        Some(only) => Ok(vec![only]),
+        None => in_folder(problem, "output_validators"),
     }
+}
+
+/// The program that a folder at the top of the package is, if there is such a folder.
+pub(super) fn folder_program(problem: &mut Problem, folder: &str) -> Result<Option<ProgramFile>> {
+    Ok(match &entries(&problem.root.join(folder))?[..] {
+        [] => None,
+        // The drafts kept the program inside this folder; now the folder is the program.
+        [only] if only.path.is_dir() => in_folder(problem, folder)?.pop(),
+        _ => Some(program(problem, folder)),
+    })
 }

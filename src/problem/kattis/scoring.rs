@@ -1,6 +1,7 @@
 //! Groups as the 2025-09 version scores them: each shares out its `max_score`.
 
 use super::data::Node;
+use super::static_checks;
 use super::yaml::Loose;
 use crate::base::{Error, Result};
 use crate::problem::{Aggregation, Award, Group, Member, Problem};
@@ -30,8 +31,14 @@ impl Builder<'_> {
     fn group(&mut self, node: &Node) -> Result<Group> {
         let mut group = self.empty_group(node).map_err(|error| error.in_file(&node.file))?;
         let has_groups = node.name == SECRET && node.folders().any(|folder| folder.file.exists());
+        let name = static_checks::name(node);
+        let check = self.problem.static_checks.iter().find(|check| check.name == name);
+        let for_source =
+            check.map(|check| if let Award::UpTo(points) = check.award { points } else { 0.0 });
+        group.members.extend(for_source.map(|points| Member::Case { name, points }));
         if !has_groups {
-            group.members = self.cases(node, &group);
+            require_fit(&group).map_err(|error| error.in_file(&node.file))?;
+            group.members.extend(self.cases(node, &group, for_source.unwrap_or(0.0)));
         } else if node.folders().count() < node.children.len() {
             return Err(Error::problem("it has both groups and cases of its own")
                 .in_file(self.problem.root.join("data").join(SECRET))
@@ -83,10 +90,13 @@ impl Builder<'_> {
         Ok(group)
     }
 
-    fn cases(&mut self, node: &Node, group: &Group) -> Vec<Member> {
+    /// A static check takes `for_source` of a sum's points, and the cases share the rest.
+    fn cases(&mut self, node: &Node, group: &Group, for_source: f64) -> Vec<Member> {
         let cases = node.cases();
-        let shares = if group.aggregation == Aggregation::Sum { cases.len() as f64 } else { 1.0 };
-        let worth = group.max_points.map(|most| most / shares);
+        let worth = group.max_points.map(|most| match group.aggregation {
+            Aggregation::Sum => (most - for_source) / cases.len() as f64,
+            _ => most,
+        });
         let award = match worth {
             _ if group.aggregation == Aggregation::AllOrNothing => Award::Ignored,
             Some(points) => Award::UpTo(points),

@@ -40,7 +40,8 @@ pub(super) fn load(folder: &Path, name: &str) -> Result<Problem> {
     problem.limits.time = TimeSpan::from_secs_f64(time.number::<f64>()? / 1000.0)
         .ok_or_else(|| time.error("the time limit is not between 1 ms and 24 h"))?;
     problem.limits.memory = ByteSize(testset.required("memory-limit")?.number()?);
-    testset::add(&mut problem, testset)?;
+    let in_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
+    testset::add(&mut problem, testset, in_percent)?;
     problem.leave_room_for_answers();
     problem.choose_reference();
     Ok(problem)

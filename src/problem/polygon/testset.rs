@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::xml::Element;
 use crate::base::{Error, Result};
-use crate::problem::{Aggregation, Case, Data, Group, Member, Problem, confine};
+use crate::problem::{Aggregation, Award, Case, Data, Group, Member, Problem, confine};
 
 /// What `problem.xml` says of one case.
 struct Test<'a> {
@@ -12,7 +12,8 @@ struct Test<'a> {
     points: f64,
 }
 
-pub(super) fn add(problem: &mut Problem, testset: Element) -> Result<()> {
+/// With `in_percent`, a checker's points are a percentage of the test's.
+pub(super) fn add(problem: &mut Problem, testset: Element, in_percent: bool) -> Result<()> {
     let listed = testset.all("tests/test");
     let count = testset.first("test-count").map_or(Ok(listed.len()), Element::number)?;
     let patterns =
@@ -39,9 +40,24 @@ pub(super) fn add(problem: &mut Problem, testset: Element) -> Result<()> {
         return Err(testset.error("this testset has no tests"));
     }
     let root = groups(problem, testset, &tests)?;
-    if root.max_points.is_some_and(|most| most > 0.0) {
-        problem.set_scoring(root);
+    let is_scored = root.max_points.is_some_and(|most| most > 0.0);
+    let all = root.descendants();
+    let whole = |test: &Test| {
+        let group = all.iter().find(|group| Some(&*group.name) == test.group)?;
+        group.max_points.filter(|_| group.aggregation == Aggregation::AllOrNothing)
+    };
+    for (case, test) in problem.cases.iter_mut().zip(&tests) {
+        case.set_award(match whole(test) {
+            None if is_scored && in_percent => Award::Percent(test.points),
+            None if is_scored => Award::UpTo(test.points),
+            _ if in_percent => Award::Full(100.0),
+            Some(group_s) if is_scored => {
+                Award::Full(if test.points > 0.0 { test.points } else { group_s })
+            }
+            _ => Award::Ignored,
+        });
     }
+    problem.scoring = Some(root).filter(|_| is_scored);
     Ok(())
 }
 

@@ -113,6 +113,7 @@ fn contents(
         ..file.clone()
     };
     let driver = match &settings.driver {
+        Some(path) if path.is_dir() => files::source::read_folder(path)?,
         Some(path) => ProgramFile::new("driver", path).read()?.files,
         None => Vec::new(),
     };
