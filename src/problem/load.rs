@@ -44,21 +44,13 @@ fn load_folder(folder: &Path, name: &str) -> Result<Problem> {
         Format::Native => native::load(folder),
         Format::Polygon => polygon::load(folder, name),
         Format::KattisLegacy | Format::Kattis2025 => kattis::load(folder, name),
-        Format::Plain => load_plain(folder, name),
+        Format::Plain => plain::load(folder, name),
     }
 }
 
 /// Hydro has a `problem.yaml` too, and keeps its cases elsewhere.
 fn is_hydro_export(folder: &Path) -> bool {
     !folder.join("data").exists() && !matches!(Foreign::find(folder), Ok(None))
-}
-
-fn load_plain(folder: &Path, name: &str) -> Result<Problem> {
-    let Some(foreign) = Foreign::find(folder)? else { return plain::load(folder, name) };
-    foreign.check(folder)?;
-    let mut problem = plain::load(folder, name)?;
-    foreign.apply(&mut problem)?;
-    Ok(problem)
 }
 
 fn load_zip(zip: &Path) -> Result<Problem> {

@@ -34,6 +34,10 @@ impl Foreign {
         Ok(None)
     }
 
+    pub fn file(&self) -> &Path {
+        &self.settings.path
+    }
+
     /// Refuses what cannot be applied. It comes before the cases, whose lack it may explain.
     pub fn check(&self, root: &Path) -> Result<()> {
         let OtherJudge { refused_keys, refused_paths, usual, .. } = self.judge;

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::pairing::{Listing, Pair, is_answer, split_extension};
+use super::foreign::Foreign;
 use super::{Case, Data, Format, Problem, ProgramFile, confine};
 use crate::base::{Error, IoContext, Result, files};
 
@@ -23,10 +24,18 @@ const NOT_SOURCES: [&str; 16] = [
 ];
 
 pub(super) fn load(folder: &Path, name: &str) -> Result<Problem> {
+    let foreign = Foreign::find(folder)?;
+    foreign.iter().try_for_each(|foreign| foreign.check(folder))?;
     let mut problem = load_some(folder, name, &|_| true)?;
+    foreign.iter().try_for_each(|foreign| foreign.apply(&mut problem))?;
     problem.reference = program_in(folder, "solution")?;
     problem.statement = statement_in(folder)?;
     Ok(problem)
+}
+
+/// The file in which another judge keeps its settings for `folder`, if there is one.
+pub(crate) fn foreign_settings(folder: &Path) -> Result<Option<PathBuf>> {
+    Ok(Foreign::find(folder)?.map(|found| found.file().to_owned()))
 }
 
 /// The names of the cases in `folder`, whether or not each has its answer.

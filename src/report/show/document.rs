@@ -1,12 +1,12 @@
 //! A problem as `show --json` gives it. Nothing of a secret case is in it.
 
 use std::io::Read;
-use std::path::Path;
 
 use serde::Serialize;
 
-use crate::base::{ByteSize, IoContext, Limits, Result, Score, files};
-use crate::problem::{Case, Data, Group, Problem};
+use super::rules::rules;
+use crate::base::{ByteSize, IoContext, Limits, Result, Score, files, text};
+use crate::problem::{Case, Data, Group, Problem, statement};
 use crate::run::toolchain::Language;
 
 #[derive(Serialize)]
@@ -15,7 +15,9 @@ pub(crate) struct Document {
     title: String,
     origin: Option<String>,
     /// Absent unless it is Markdown, LaTeX or plain text.
-    pub(super) statement: Option<String>,
+    statement: Option<String>,
+    /// The same as Markdown, whatever it was written in.
+    pub(super) statement_markdown: Option<String>,
     limits: Limits,
     /// If so, `limits.time` is only a ceiling.
     time_is_derived: bool,
@@ -25,6 +27,8 @@ pub(crate) struct Document {
     cases: usize,
     pub(super) groups: Vec<GroupSummary>,
     pub(super) samples: Vec<Sample>,
+    /// How a program is built, run and judged, in sentences.
+    pub(super) rules: Vec<String>,
     skipped: Vec<String>,
 }
 
@@ -51,6 +55,15 @@ pub(super) struct Sample {
     pub name: String,
     pub input: String,
     pub answer: String,
+    pub call: Option<String>,
+    pub arguments: Vec<String>,
+    /// The name and the text of each file that the program is given.
+    pub files: Vec<(String, String)>,
+    /// The same for each file that it must write.
+    pub writes: Vec<(String, String)>,
+    pub exit_status: u8,
+    /// An exchange with the interactor, which stands in place of the input and the answer.
+    pub interaction: Option<String>,
 }
 
 impl Document {
@@ -59,13 +72,16 @@ impl Document {
             problem.languages.is_empty() || problem.languages.contains(&language.id)
         };
         let groups = problem.scoring.iter().flat_map(Group::descendants);
-        let statement = problem.statement.as_deref().filter(|path| is_readable(path));
+        let statement_markdown = statement::markdown(problem)?;
+        let statement = problem.statement.as_deref().filter(|_| statement_markdown.is_some());
         let samples = problem.cases.iter().filter(|case| case.sample);
         Ok(Self {
             problem: problem.name.clone(),
             title: problem.title.clone(),
             origin: problem.origin.clone(),
             statement: statement.map(files::read_text).transpose()?,
+            statement_markdown,
+            rules: rules(problem),
             limits: problem.limits,
             time_is_derived: problem.time_rule.is_some(),
             bounds_checks: problem.bounds_checks,
@@ -81,12 +97,6 @@ impl Document {
             skipped: problem.skipped.clone(),
         })
     }
-}
-
-fn is_readable(statement: &Path) -> bool {
-    statement
-        .extension()
-        .is_some_and(|found| ["md", "tex", "txt"].iter().any(|text| found == *text))
 }
 
 impl Allowance {
@@ -120,8 +130,27 @@ impl Sample {
         let text = |data: &Data| -> Result<String> {
             let mut bytes = Vec::new();
             data.open()?.take(Self::MAX.0).read_to_end(&mut bytes).reading(data.path())?;
-            Ok(String::from_utf8_lossy(&bytes).into_owned())
+            Ok(String::from_utf8(bytes).unwrap_or_else(|legacy| text::decode(legacy.as_bytes())))
         };
-        Ok(Self { name: case.name.clone(), input: text(&case.input)?, answer: text(&case.answer)? })
+        let named = |files: &[(String, Data)]| -> Result<Vec<_>> {
+            files.iter().map(|(name, data)| Ok((name.clone(), text(data)?))).collect()
+        };
+        let settings = &case.settings;
+        let shown = |own: Data, instead: &Option<Data>| match instead {
+            Some(data) => text(data),
+            None if settings.shown.interaction.is_some() => Ok(String::new()),
+            None => text(&own),
+        };
+        Ok(Self {
+            name: case.name.clone(),
+            input: shown(case.stdin(), &settings.shown.input)?,
+            answer: shown(case.answer.clone(), &settings.shown.answer)?,
+            call: case.call()?,
+            arguments: settings.args.clone(),
+            files: named(&settings.files)?,
+            writes: named(&settings.writes)?,
+            exit_status: settings.exit_status,
+            interaction: settings.shown.interaction.as_ref().map(text).transpose()?,
+        })
     }
 }

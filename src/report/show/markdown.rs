@@ -4,6 +4,7 @@ use std::mem::take;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use super::formula;
 use crate::report::{Page, Span, Tone};
 
 /// Lists nested deeper than this are not indented further.
@@ -39,12 +40,12 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn follow(&mut self, event: Event) {
         match event {
-            Event::Text(text)
-            | Event::Code(text)
-            | Event::InlineMath(text)
-            | Event::DisplayMath(text)
-            | Event::Html(text)
-            | Event::InlineHtml(text) => self.text.push_str(&text),
+            Event::Text(text) | Event::Code(text) | Event::Html(text) | Event::InlineHtml(text) => {
+                self.text.push_str(&text)
+            }
+            Event::InlineMath(latex) | Event::DisplayMath(latex) => {
+                self.text.push_str(&formula::plain(&latex));
+            }
             // `a*b*c` in a statement is far more often a product than an emphasis.
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) => self.text.push('*'),
             Event::SoftBreak => self.text.push(' '),

@@ -1,13 +1,17 @@
 //! What `show` prints.
 
 mod document;
+mod formula;
 mod markdown;
+mod rules;
 
 pub(crate) use document::Document;
+#[cfg(feature = "server")]
+pub(crate) use rules::rules;
 
 use super::{Page, Span, Tone};
-use crate::base::{Comparison, Tolerance, text};
-use crate::problem::{Checking, Format, Problem};
+use crate::base::text;
+use crate::problem::{Format, Problem};
 
 const MOST_SAMPLES: usize = 5;
 const MOST_SAMPLE_LINES: usize = 30;
@@ -25,7 +29,7 @@ pub(crate) fn page(problem: &Problem, document: &Document) -> Page {
     statement(&mut page, problem, document);
     samples(&mut page, document);
     limits(&mut page, problem, document);
-    heading(&mut page, "Judging").paragraph(2, Tone::Plain, &rules(problem).join(" "));
+    heading(&mut page, "Judging").paragraph(2, Tone::Plain, &document.rules.join(" "));
     groups(&mut page, document);
     if !problem.skipped.is_empty() {
         heading(&mut page, "Skipped");
@@ -40,11 +44,8 @@ fn heading<'a>(page: &'a mut Page, title: &str) -> &'a mut Page {
 
 fn statement(page: &mut Page, problem: &Problem, document: &Document) {
     let Some(path) = &problem.statement else { return };
-    match &document.statement {
-        Some(text) if path.extension().is_some_and(|extension| extension == "md") => {
-            markdown::render(page.gap(), text, &problem.title);
-        }
-        Some(text) => _ = page.gap().paragraph(0, Tone::Plain, &text.trim().replace('\t', " ")),
+    match &document.statement_markdown {
+        Some(text) => markdown::render(page.gap(), text, &problem.title),
         None => {
             let file = path.strip_prefix(&problem.root).unwrap_or(path).display();
             page.gap().paragraph(0, Tone::Plain, &format!("The statement is in {file}."));
@@ -55,8 +56,31 @@ fn statement(page: &mut Page, problem: &Problem, document: &Document) {
 fn samples(page: &mut Page, document: &Document) {
     for sample in document.samples.iter().take(MOST_SAMPLES) {
         heading(page, &sample.name);
-        for (label, content) in [("input", &sample.input), ("answer", &sample.answer)] {
-            page.paragraph(2, Tone::Faint, label);
+        let arguments = super::command_line(sample.arguments.iter().map(String::as_str));
+        let mut parts = vec![
+            ("call".to_owned(), sample.call.clone().unwrap_or_default()),
+            ("arguments".to_owned(), arguments),
+            (
+                "exchange (> is the program's)".to_owned(),
+                sample.interaction.clone().unwrap_or_default(),
+            ),
+            ("input".to_owned(), sample.input.clone()),
+        ];
+        parts.retain(|(_, content)| !content.is_empty());
+        parts.extend(
+            sample.files.iter().map(|(name, text)| (format!("given {name}"), text.clone())),
+        );
+        parts
+            .extend(sample.interaction.is_none().then(|| ("answer".into(), sample.answer.clone())));
+        parts.extend(
+            sample.writes.iter().map(|(name, text)| (format!("writes {name}"), text.clone())),
+        );
+        parts.extend(
+            (sample.exit_status != 0)
+                .then(|| ("exit status".into(), sample.exit_status.to_string())),
+        );
+        for (label, content) in parts {
+            page.paragraph(2, Tone::Faint, &label);
             page.block(4, &text::head(content.as_bytes(), MOST_SAMPLE_LINES, 76));
         }
     }
@@ -88,45 +112,6 @@ fn limits(page: &mut Page, problem: &Problem, document: &Document) {
         cells.map(Span::plain).to_vec()
     };
     page.table(4, &document.languages.iter().map(row).collect::<Vec<_>>());
-}
-
-/// How a candidate is run and its output judged, in sentences.
-fn rules(problem: &Problem) -> Vec<String> {
-    let mut rules = vec![match &problem.checking {
-        Checking::Compare(comparison) => comparing(*comparison),
-        Checking::Checkers(_) => "A checker reads the output.".into(),
-        Checking::Interactive { .. } => "The program talks to an interactor.".into(),
-    }];
-    if problem.passes > 1 {
-        rules.push(format!("It may be run {} times on a case.", problem.passes));
-    }
-    rules.extend(problem.input_file.iter().map(|file| format!("Input is read from {file}.")));
-    rules.extend(problem.output_file.iter().map(|file| format!("Output is written to {file}.")));
-    if !problem.languages.is_empty() {
-        rules.push(format!("The languages allowed are {}.", problem.languages.join(", ")));
-    }
-    if problem.bounds_checks {
-        rules.push("Array bounds are checked in C and C++.".into());
-    }
-    rules
-}
-
-fn comparing(comparison: Comparison) -> String {
-    let (how, tolerance) = match comparison {
-        Comparison::Exact => ("byte for byte", None),
-        Comparison::Lines { tolerance } => ("line by line", tolerance),
-        Comparison::Tokens { tolerance } => ("token by token", tolerance),
-        Comparison::Kattis { tolerance, .. } => ("by Kattis's default rules", tolerance),
-    };
-    let Tolerance { absolute, relative } = tolerance.unwrap_or_default();
-    let within = match (absolute, relative) {
-        (None, None) => return format!("Output is compared {how}."),
-        (Some(a), Some(r)) if a == r => format!("{a:e}, absolute or relative"),
-        (Some(a), Some(r)) => format!("{a:e} absolute or {r:e} relative"),
-        (Some(a), None) => format!("{a:e} absolute"),
-        (None, Some(r)) => format!("{r:e} relative"),
-    };
-    format!("Output is compared {how}, and numbers to within {within}.")
 }
 
 fn groups(page: &mut Page, document: &Document) {

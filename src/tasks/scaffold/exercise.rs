@@ -159,6 +159,12 @@ impl Exercise {
             });
         }
         self.skipped = found.skipped;
+        if let Some(file) = plain::foreign_settings(folder)? {
+            self.skipped.push(format!(
+                "{}: another judge's settings; repeat them in problem.toml",
+                file.display()
+            ));
+        }
 
         let inputs: Vec<_> = found.cases.iter().map(|case| case.input.path()).collect();
         let holds_all = |outer: &&Path| inputs.iter().all(|input| input.starts_with(outer));

@@ -7,11 +7,12 @@ use serde::Serialize;
 
 use super::exercise::{Exercise, Input, Origin, Test};
 use super::place::Place;
-use crate::base::{ByteSize, CandidateResult, Error, Result, Source, SourceFile, TimeSpan, files};
+use crate::base::{ByteSize, CandidateResult, Error, IoContext, Result, Source, SourceFile, TimeSpan, files};
 use crate::judge::{Judge, Options};
 use crate::problem::native::{Definition, Manifest};
 use crate::problem::{self, Problem, ProgramFile, statement};
 use crate::run::engine::Engine;
+use crate::search::inputs;
 use crate::tasks::generate::{self, OnEdit};
 
 /// What the teacher sets for the new problem.
@@ -80,10 +81,18 @@ fn complete(engine: &Engine, place: &Place, exercise: &Exercise) -> Result<Impor
             .candidate(&source, &Options { all: true, ..Options::default() })
     });
     let solution = solution.transpose()?;
-    let grammar: Option<String> = None;
-    if let Some(grammar) = &grammar {
-        files::write(&place.problem.join("input.ctd"), grammar)?;
-        generated()?;
+    // Tests that the solution fails may be other exercises', with formats of their own.
+    let is_sound = solution.as_ref().is_none_or(|result| result.verdict.is_accepted());
+    let mut grammar = if is_sound { inputs::infer_grammar(engine, &problem)? } else { None };
+    if let Some(text) = &grammar {
+        let path = place.problem.join("input.ctd");
+        files::write(&path, text)?;
+        // A guess that does not fit the tests is no reason to refuse them.
+        if generated().is_err() {
+            std::fs::remove_file(&path).writing(&path)?;
+            generated()?;
+            grammar = None;
+        }
     }
     let (picked_by, left_out) = exercise.picked.clone().unzip();
     Ok(Imported {
