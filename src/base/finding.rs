@@ -19,6 +19,7 @@ pub(crate) enum FindingKind {
     Hang,
     Slow,
     Memory,
+    BrokenRule,
 }
 
 /// A line of the candidate's own source.
@@ -70,7 +71,7 @@ pub(crate) struct Finding {
     /// What probably lies behind that. Guesses quote only the source, never a run.
     pub guesses: Vec<String>,
     pub example: Option<Example>,
-    /// Whether it owes anything to a secret case. Students are never shown such a finding.
+    /// Whether it owes anything to a secret case, as one stored by release 0.1 may.
     pub secret: bool,
     #[serde(default)]
     pub standing: Standing,
@@ -175,6 +176,19 @@ impl Finding {
         self.change = Some(sentence(change.as_ref()));
     }
 
+    /// Makes it conditional if it rests on a made-up input that the statement may not allow.
+    pub fn allow_for_inference(&mut self) {
+        if self.example.as_ref().is_some_and(|it| it.inferred && it.case.is_none()) {
+            let outward = self.outward.as_mut().map(|outward| &mut outward.message);
+            for message in outward.into_iter().chain([&mut self.message]) {
+                let mut letters = message.chars();
+                let first = letters.next().map(|first| first.to_ascii_lowercase());
+                *message =
+                    "If this input is allowed, ".chars().chain(first).chain(letters).collect();
+            }
+        }
+    }
+
     /// A heading that is the same for every student who made this mistake, and so groups them.
     pub fn mistake(&self) -> &str {
         self.mistake.as_deref().unwrap_or(self.kind.title())
@@ -196,14 +210,6 @@ impl Finding {
         let place = self.place.clone().filter(|_| level == HintLevel::Line);
         let standing = if place.is_some() { self.standing } else { Standing::Symptom };
         Some(Self { place, standing, example: self.example.clone(), secret: self.secret, ..bare })
-    }
-
-    /// Takes out all that came from a run. `summary` stands in for the message.
-    pub fn withhold(&mut self, summary: Option<&str>) {
-        self.message = sentence(summary.unwrap_or(self.kind.title()));
-        self.observed = vec!["It shows on a secret case, which is not given here.".to_owned()];
-        self.example = None;
-        self.secret = true;
     }
 }
 
@@ -246,6 +252,7 @@ impl FindingKind {
             Self::Hang => "It never finishes",
             Self::Slow => "It is too slow",
             Self::Memory => "It uses too much memory",
+            Self::BrokenRule => "It breaks a rule of the course",
         }
     }
 }

@@ -1,7 +1,6 @@
-//! Routing a C++ source's subscripts through `bounds_guard.h`, which sees what GCC's check misses.
+//! The one rewriter of subscripts, and its use for C++'s bounds checks.
 //!
-//! `a[i]` becomes `a[kibitzer_at(a, (i), site)]`. No line moves. A subscript is left alone
-//! wherever the change could alter what the program means.
+//! No line moves. A subscript is left alone wherever a change could alter what the program means.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -11,41 +10,85 @@ use crate::code::syntax::{Edit, Node, Tree};
 
 const NAMESPACE: &str = "::kibitzer_bounds::";
 
-/// `None` if there is nothing in the file to guard.
-pub(crate) fn guarded(file: &SourceFile) -> Option<SourceFile> {
-    let tree = Tree::parse(file, "cpp")?;
-    let arrays: HashSet<_> = tree.arrays().into_iter().map(|array| array.name).collect();
+/// An `a[i]` whose index may be passed through a function.
+pub(crate) struct Subscript<'t> {
+    pub node: Node<'t>,
+    /// The `a`.
+    pub base: Node<'t>,
+    /// Whether the base can be written, and worked out, a second time.
+    pub can_repeat_base: bool,
+    /// Of the closing bracket.
+    pub end: Position,
+    index: Range<usize>,
+}
+
+impl<'t> Subscript<'t> {
+    /// `rows` for `grid.rows[i][j]`.
+    pub fn array(&self) -> &'t str {
+        let root = self.bases().last().unwrap_or(self.base);
+        root.field("field").unwrap_or(root).text()
+    }
+
+    /// 0 for the first pair of brackets.
+    pub fn dimension(&self) -> usize {
+        self.bases().count() - 1
+    }
+
+    /// Makes `a[i]` into `a[OPENING(i)CLOSING]`, leaving the index free for other edits.
+    pub fn through(&self, opening: &str, closing: &str) -> [Edit; 2] {
+        surround(self.index.clone(), &format!("{opening}("), &format!("){closing}"))
+    }
+
+    fn bases(&self) -> impl Iterator<Item = Node<'t>> {
+        std::iter::successors(Some(self.base), |base| base.subscripted())
+    }
+}
+
+/// The subscripts that have one index and can safely be rewritten, in source order.
+pub(crate) fn all(tree: &Tree) -> Vec<Subscript<'_>> {
     let definitions = tree.nodes().filter(|node| node.is(&["preproc_def", "preproc_function_def"]));
     let macros: HashSet<_> =
         definitions.map(|node| node.field_text("name")).chain(["assert"]).collect();
+    let subscript = |node| {
+        let base = Node::subscripted(node)?;
+        let brackets = node.field("indices").unwrap_or(node);
+        let inside: Vec<_> = brackets.children().filter(|&part| part != base).collect();
+        let &[index] = inside.as_slice() else { return None };
+        let is_plain = !index.is(&["initializer_list", "slice"]) && !is_unsure(node, &macros);
+        is_plain.then(|| Subscript {
+            node,
+            base,
+            can_repeat_base: can_repeat(base, &macros),
+            end: Position::of_offset(tree.text().as_bytes(), node.range().end - 1),
+            index: index.range(),
+        })
+    };
+    tree.nodes().filter_map(subscript).collect()
+}
+
+/// A C++ file with its subscripts routed through `bounds_guard.h`, which sees what GCC's check
+/// misses. `None` if there is nothing in the file to guard.
+pub(crate) fn guarded(file: &SourceFile) -> Option<SourceFile> {
+    let tree = Tree::parse(file, "cpp")?;
+    let arrays: HashSet<_> = tree.arrays().into_iter().map(|array| array.name).collect();
     let mut edits = Vec::new();
-    for subscript in tree.nodes().filter(|node| node.kind() == "subscript_expression") {
-        let (Some(base), Some(brackets)) =
-            (subscript.field("argument"), subscript.field("indices"))
-        else {
-            continue;
-        };
-        let is_one_index = matches!(brackets.children().collect::<Vec<_>>()[..], [index] if index.kind() != "initializer_list");
-        if !is_one_index || is_unsure(subscript, &macros) {
-            continue;
-        }
-        let end = End::allowed_in(subscript);
+    for subscript in all(&tree) {
+        let (base, end) = (subscript.base, End::allowed_in(subscript.node));
         if end == End::Always {
-            edits.extend(wrap(base.range(), "kibitzer_start(", ", 0)"));
+            edits.extend(surround(base.range(), &format!("{NAMESPACE}kibitzer_start("), ", 0)"));
         }
-        if arrays.contains(name_of(base)) && can_repeat(base, &macros) {
-            let inside = brackets.range().start + 1..brackets.range().end - 1;
-            let Position { line, column } = Position::of_offset(&file.bytes, inside.end);
+        if arrays.contains(subscript.array()) && subscript.can_repeat_base {
+            let Position { line, column } = subscript.end;
             let site = format!("{{{NAMESPACE}End::{}, __FILE__, {line}, {column}}}", end.name());
-            let opening = format!("kibitzer_at({}, (", base.text());
-            edits.extend(wrap(inside, &opening, &format!("), {site})")));
+            let opening = format!("{NAMESPACE}kibitzer_at({}, ", base.text());
+            edits.extend(subscript.through(&opening, &format!(", {site})")));
         }
     }
     (!edits.is_empty()).then(|| tree.rewritten(&edits))
 }
 
-fn wrap(Range { start, end }: Range<usize>, call: &str, closing: &str) -> [Edit; 2] {
-    [Edit::new(start..start, format!("{NAMESPACE}{call}")), Edit::new(end..end, closing)]
+fn surround(Range { start, end }: Range<usize>, before: &str, after: &str) -> [Edit; 2] {
+    [Edit::new(start..start, before), Edit::new(end..end, after)]
 }
 
 /// When an index may equal the size, to mark the end of a range.
@@ -91,25 +134,15 @@ impl End {
     }
 }
 
-/// `rows` for `grid.rows[i]`.
-fn name_of(mut base: Node<'_>) -> &str {
-    while let Some(inner) = base.field("argument").filter(|_| base.kind() == "subscript_expression")
-    {
-        base = inner;
-    }
-    base.field("field").unwrap_or(base).text()
-}
-
-/// Whether an expression can be written, and worked out, a second time.
 fn can_repeat(base: Node<'_>, macros: &HashSet<&str>) -> bool {
-    const ACTIONS: [&str; 5] =
-        ["call_expression", "update_expression", "assignment_expression", ">>", "ERROR"];
+    const ACTIONS: [&str; 6] =
+        ["call", "call_expression", "update_expression", "assignment_expression", ">>", "ERROR"];
     !base.text().contains('\n')
         && base.subtree().all(|part| !part.is(&ACTIONS) && !macros.contains(part.text()))
 }
 
-/// A size does not use the element, a macro may print its argument's text, and `(T) & a[n]` may be
-/// a cast of an address.
+/// `sizeof a[n]` reads no element, a macro may print its argument's text, and `(T) & a[n]` may be
+/// the cast of an address.
 fn is_unsure(subscript: Node<'_>, macros: &HashSet<&str>) -> bool {
     let may_be_cast = |node: Node<'_>| {
         node.field_text("operator") == "&"

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::judge::source_line;
 use super::{Page, Span, Tone};
-use crate::base::{Isolation, text};
-use crate::tasks::explain::{Effort, Example, Explanation, Finding};
+use crate::base::{Example, Finding, HintLevel, Isolation, Mend, Standing, Verdict, text};
+use crate::tasks::explain::{Effort, Explanation};
 
 const INDENT: usize = 3;
 const SHOWN_LINES: usize = 12;
@@ -18,7 +18,13 @@ pub(crate) struct Document<'a> {
     pub candidate: &'a str,
     pub isolation: Isolation,
     pub seed: u64,
+    pub hints: HintLevel,
+    /// Already cut down to that level.
     pub explanation: &'a Explanation,
+    /// The judge's verdict, where that is all that is told.
+    pub verdict: Option<Verdict>,
+    /// How many cases the problem has.
+    pub cases: usize,
     /// The cases that the examples became.
     pub saved: &'a [String],
 }
@@ -31,6 +37,8 @@ impl Document<'_> {
             "candidate": self.candidate,
             "isolation": self.isolation,
             "seed": self.seed,
+            "hints": self.hints,
+            "verdict": self.verdict,
             "findings": findings,
             "tried": self.explanation.effort,
             "saved": self.saved,
@@ -39,18 +47,22 @@ impl Document<'_> {
 
     pub fn page(&self) -> Page {
         let mut page = Page::default();
+        if let Some(verdict) = self.verdict {
+            page.line(0, [Span::verdict(verdict), Span::plain(format!(" {}", self.candidate))]);
+            return page;
+        }
         let findings = &self.explanation.findings;
-        let faults = match findings.len() {
-            0 => "no fault".to_owned(),
-            count => text::count(count, "fault"),
-        };
-        let heading = format!("{}: {faults} found", self.candidate);
-        page.paragraph(0, Tone::Faint, &heading);
-        for (number, finding) in (1..).zip(findings) {
-            finding_text(page.gap(), number, finding);
+        page.paragraph(0, Tone::Faint, &format!("{}: {} found", self.candidate, faults(findings)));
+        for (index, finding) in findings.iter().enumerate() {
+            finding_text(page.gap(), &findings[..index], finding);
+        }
+        let mends: Vec<_> = findings.iter().filter_map(|finding| finding.mend.as_ref()).collect();
+        if let Some(mend) = mends.first() {
+            page.gap().paragraph(0, Tone::Good, &proof(mend, mends.len()));
         }
         if findings.is_empty() {
-            page.gap().paragraph(0, Tone::Plain, &nothing_found(&self.explanation.effort));
+            let tried = nothing_found(&self.explanation.effort, self.cases);
+            page.gap().paragraph(0, Tone::Plain, &tried);
         }
         if !self.saved.is_empty() {
             page.gap().item(0, Span::new(Tone::Good, "saved as:"), &self.saved.join(", "));
@@ -59,11 +71,40 @@ impl Document<'_> {
     }
 }
 
+/// Whether a finding only shows where the mistakes that are mended come out.
+fn is_effect(finding: &Finding, others: &[Finding]) -> bool {
+    finding.standing == Standing::Evidence && others.iter().any(|other| other.mend.is_some())
+}
+
+fn faults(findings: &[Finding]) -> String {
+    match findings.iter().filter(|finding| !is_effect(finding, findings)).count() {
+        0 => "no fault".to_owned(),
+        count => text::count(count, "fault"),
+    }
+}
+
+fn proof(mend: &Mend, steps: usize) -> String {
+    let changes = if steps == 1 { "this change" } else { "these changes" };
+    let cases = match mend.cases {
+        1 => "the problem's case".to_owned(),
+        cases => format!("all {} cases", text::thousands(cases)),
+    };
+    let inputs = match mend.inputs {
+        0 => ". No other input was tried".to_owned(),
+        inputs => {
+            format!(" and agrees with the reference on {}", text::count(inputs, "made-up input"))
+        }
+    };
+    format!("With {changes} the program passes {cases}{inputs}.")
+}
+
 fn finding_json(finding: &Finding) -> Value {
-    let Finding { kind, place, message, observed, guesses, example, .. } = finding;
+    let Finding { kind, place, message, observed, guesses, example, change, .. } = finding;
     let example = example.as_ref();
     let guessed = guesses.iter().map(|guess| format!("Guess: {guess}"));
-    let whole: Vec<_> = [message].into_iter().chain(observed).cloned().chain(guessed).collect();
+    let changed = change.iter().map(|change| format!("Mend: {change}"));
+    let said = [message].into_iter().chain(observed).cloned();
+    let whole: Vec<_> = said.chain(guessed).chain(changed).collect();
     json!({
         "kind": kind,
         "file": place.as_ref().map(|place| &place.file),
@@ -72,6 +113,11 @@ fn finding_json(finding: &Finding) -> Value {
         "headline": message,
         "observed": observed,
         "guesses": guesses,
+        "standing": finding.standing,
+        "mistake": finding.mistake(),
+        "change": change,
+        "mend": finding.mend,
+        "inferred": example.is_some_and(|example| example.inferred),
         "case": example.and_then(|example| example.case.as_ref()),
         "not_shrunk": example.and_then(|example| example.not_shrunk.as_ref()),
         "input": example.map(|example| &example.input),
@@ -81,10 +127,23 @@ fn finding_json(finding: &Finding) -> Value {
     })
 }
 
-fn finding_text(page: &mut Page, number: usize, finding: &Finding) {
-    page.item(0, Span::new(Tone::Bad, format!("{number}.")), &finding.message);
+fn finding_text(page: &mut Page, earlier: &[Finding], finding: &Finding) {
+    let number = format!("{}.", earlier.len() + 1);
+    let (label, lead) = match finding.standing {
+        Standing::Harmless => (Span::new(Tone::Caution, number), "Not the cause, but a defect: "),
+        _ if is_effect(finding, earlier) => (Span::new(Tone::Faint, "so"), ""),
+        _ => (Span::new(Tone::Bad, number), ""),
+    };
+    page.item(0, label, &format!("{lead}{}", finding.message));
     if let Some(place) = &finding.place {
         source_line(page, INDENT + 2, place);
+        if finding.standing == Standing::Evidence && !is_effect(finding, earlier) {
+            page.paragraph(
+                INDENT,
+                Tone::Faint,
+                "The evidence points to this line; it is not proved to be the mistake.",
+            );
+        }
     }
     for fact in &finding.observed {
         page.item(INDENT, Span::new(Tone::Good, "seen: "), fact);
@@ -92,9 +151,32 @@ fn finding_text(page: &mut Page, number: usize, finding: &Finding) {
     for guess in &finding.guesses {
         page.item(INDENT, Span::new(Tone::Caution, "guess:"), guess);
     }
-    if let Some(example) = &finding.example {
+    let is_new = earlier.last().is_none_or(|last| last.example != finding.example);
+    if let Some(example) = finding.example.as_ref().filter(|_| is_new) {
         page.paragraph(INDENT, Tone::Faint, &format!("{}:", example.caption));
         example_text(page, example);
+    }
+    if let Some(change) = &finding.change {
+        let label = if finding.standing == Standing::Cause { "mend: " } else { "try:  " };
+        page.item(INDENT, Span::new(Tone::Good, label), change);
+    }
+    if let Some(mend) = &finding.mend {
+        patch_text(page, &mend.patch);
+    }
+}
+
+/// The lines that a patch takes out and puts in, without the indentation that they share.
+fn patch_text(page: &mut Page, patch: &str) {
+    let hunks = patch.lines().skip_while(|line| !line.starts_with("@@"));
+    let changed =
+        hunks.filter(|line| line.starts_with(['-', '+'])).map(|line| line.replace('\t', "    "));
+    let changed: Vec<_> = changed.collect();
+    let indent = |line: &String| line[1..].find(|letter| letter != ' ');
+    let shared = changed.iter().filter_map(indent).min().unwrap_or_default();
+    for line in &changed {
+        let (sign, code) = (&line[..1], line.get(1 + shared..).unwrap_or_default());
+        let tone = if sign == "-" { Tone::Bad } else { Tone::Good };
+        page.line(INDENT + 2, [Span::new(tone, format!("{sign} {}", text::clip(code, 200)))]);
     }
 }
 
@@ -145,7 +227,14 @@ fn shown(whole: &str) -> Vec<String> {
     lines
 }
 
-fn nothing_found(effort: &Effort) -> String {
+fn nothing_found(effort: &Effort, all: usize) -> String {
+    if effort.cases < all {
+        return format!(
+            "The budget ran out when it had passed {} of the problem's {}. A larger --budget runs the rest.",
+            effort.cases,
+            text::count(all, "case")
+        );
+    }
     let cases = text::count(effort.cases, "case");
     let builds = if effort.sanitized { ", with a sanitized build too" } else { "" };
     let tried = match &effort.obstacle {

@@ -34,7 +34,8 @@ impl LikelySizes {
         Ok(Self::near(numbers(&grammar.unwrap_or_default()).chain(largest)))
     }
 
-    fn near(numbers: impl Iterator<Item = u64>) -> Self {
+    /// These numbers, their squares and the neighbours of both.
+    pub fn near(numbers: impl Iterator<Item = u64>) -> Self {
         let mut likely = Self::default();
         for number in numbers.filter(|&number| number < UNCAPPED) {
             likely.add_near(number);

@@ -17,17 +17,8 @@ pub(crate) fn key(judge: &Judge, origin: Digest, source: &Source) -> Result<Dige
 }
 
 /// The answer to `question` from the cache, even after the deadline. Else `work` finds it, if there
-/// is time. The digest covers all that the answer depends on.
-pub(crate) fn recall<T: Serialize + DeserializeOwned>(
-    engine: &Engine,
-    deadline: Deadline,
-    question: (&str, Digest),
-    work: impl FnOnce() -> Timed<T>,
-) -> Timed<T> {
-    recall_if(engine, deadline, question, work, |_| true)
-}
-
-/// Like [`recall`], but only an answer that `is_final` is remembered.
+/// is time. The digest covers all that the answer depends on. Only an answer that `is_final` is
+/// remembered.
 pub(crate) fn recall_if<T: Serialize + DeserializeOwned>(
     engine: &Engine,
     deadline: Deadline,

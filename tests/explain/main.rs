@@ -3,6 +3,7 @@
 mod bundled;
 mod causes;
 mod command;
+mod honesty;
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -1,55 +1,53 @@
 //! Getting the index and the size out of runtimes that keep them to themselves.
-//!
-//! The subscripts of one line check themselves, and report in UBSan's words.
 
-use super::{index_range, surround, with_prelude};
-use crate::base::{Position, SourceFile, SourceLine};
+use super::notes::{self, Note};
+use crate::base::{SourceFile, SourceLine};
+use crate::code::subscripts;
 use crate::code::syntax::{Language, Tree};
 
-const CPP: &str = r#"#include <stdio.h>
-template <class A, class I> I kibitzer_index(long, const A &, I i, const char *) { return i; }
-static void kibitzer_check(long long i, size_t size, const char *at) {
-    if ((size_t)i >= size)
-        fprintf(stderr, "%s: runtime error: index %lld out of bounds for type '[%zu]'\n", at, i, size);
+const CPP: &str = r#"template <class I> I kibitzer_check(I i, unsigned long size, int column) {
+    if ((unsigned long)i >= size) kibitzer_note(0, column), kibitzer_note(1, i), kibitzer_note(2, size);
+    return i;
 }
+template <class A, class I> I kibitzer_index(long, const A &, I i, int) { return i; }
 template <class A, class I>
-auto kibitzer_index(int, const A &a, I i, const char *at) -> decltype(a.begin() + i, I()) {
-    return kibitzer_check(i, a.size(), at), i;
+auto kibitzer_index(int, const A &a, I i, int column) -> decltype(a.begin() + i, I()) {
+    return kibitzer_check(i, a.size(), column);
 }
-template <class T, size_t N, class I> I kibitzer_index(int, T (&)[N], I i, const char *at) {
-    return kibitzer_check(i, N, at), i;
+template <class T, unsigned long N, class I> I kibitzer_index(int, T (&)[N], I i, int column) {
+    return kibitzer_check(i, N, column);
 }
 "#;
 
-const PYTHON: &str = r#"def kibitzer_index(_, a, i, at):
-    if type(i) is int and type(a) in (list, tuple, str, bytes, bytearray):
+const PYTHON: &str = r#"def kibitzer_index(_: int, a: object, i: object, column: int) -> object:
+    if i.__class__.__name__ == "int" and a.__class__.__name__ in ("list", "tuple", "str", "bytes", "bytearray"):
         if not -a.__len__() <= i < a.__len__():
-            import os
-            report = f"{at}: runtime error: index {i} out of bounds for type '[{a.__len__()}]'\n"
-            os.write(2, report.encode())
-            os._exit(1)
+            kibitzer_note(0, column), kibitzer_note(1, i), kibitzer_note(2, a.__len__())
     return i
 "#;
 
 /// The file with the subscripts of `place` checked, in the languages that need it.
-pub(crate) fn reporting(tree: &Tree, place: &SourceLine) -> Option<SourceFile> {
-    let prelude = match tree.language() {
+pub(crate) fn checking(tree: &Tree, place: &SourceLine) -> Option<SourceFile> {
+    let helpers = match tree.language() {
         Language::Cpp => CPP,
         Language::Python => PYTHON,
         _ => return None,
     };
     let mut edits = Vec::new();
-    for subscript in tree.nodes().filter(|node| node.line() == place.line) {
-        let (Some(array), Some(index)) = (subscript.subscripted(), index_range(subscript)) else {
-            continue;
-        };
-        // The array is evaluated twice, so it must do nothing. A slice is no expression.
-        let acts = ["(", "++", "--", "="].iter().any(|sign| array.text().contains(sign));
-        if !acts && !subscript.children().any(|part| part.is(&["slice"])) {
-            let at = Position::of_offset(tree.text().as_bytes(), index.end);
-            let before = format!("kibitzer_index(0, {}, (", array.text());
-            edits.extend(surround(index, before, format!("), \"{}:{at}\")", place.file)));
+    for subscript in subscripts::all(tree) {
+        if subscript.node.line() == place.line && subscript.can_repeat_base {
+            let opening = format!("kibitzer_index(0, {}, ", subscript.base.text());
+            edits.extend(subscript.through(&opening, &format!(", {})", subscript.end.column)));
         }
     }
-    (!edits.is_empty()).then(|| with_prelude(tree, prelude, edits))
+    (!edits.is_empty()).then(|| notes::noting(tree, 1, helpers, edits))
+}
+
+/// The first bad index at `place`, in the words of UBSan, which the reader of crashes knows.
+pub(crate) fn report(place: &SourceLine, notes: &[Note]) -> Option<String> {
+    let [column, index, size] = notes.first_chunk()?.each_ref().map(|note| &note.value);
+    let SourceLine { file, line, .. } = place;
+    Some(format!(
+        "{file}:{line}:{column}: runtime error: index {index} out of bounds for type '[{size}]'"
+    ))
 }

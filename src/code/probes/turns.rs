@@ -1,36 +1,33 @@
-//! Finding the loop that a program is stuck in, by making every loop announce its turns.
+//! Finding the loop that a program is stuck in, by making every loop note its turns.
 
+use super::notes::{self, Note};
 use crate::base::SourceFile;
-use crate::code::syntax::{Language, Loop, Tree};
+use crate::code::syntax::{Loop, Tree};
 
-const MARK: &str = "@turn ";
-
-/// The file with each loop printing its number at each turn.
-pub(crate) fn announcing(tree: &Tree) -> SourceFile {
-    let announce = |number: usize| match tree.language() {
-        Language::C | Language::Cpp => format!(r#"__builtin_printf("{MARK}{number}\n");"#),
-        Language::Rust => format!(r#"println!("{MARK}{number}");"#),
-        Language::Java => format!(r#"System.out.println("{MARK}{number}");"#),
-        Language::Python => format!("print('{MARK}{number}')"),
-    };
+/// The file with each loop noting its first, second, fourth, eighth turn and so on.
+pub(crate) fn counting(tree: &Tree) -> SourceFile {
+    let note = |site| notes::statement(tree.language(), site, "0");
     let loops = tree.loops().into_iter().enumerate();
-    let edits = loops.flat_map(|(number, place)| tree.at_each_turn(place, &announce(number)));
-    tree.rewritten(&edits.collect::<Vec<_>>())
+    let edits = loops.flat_map(|(site, place)| tree.at_each_turn(place, &note(site)));
+    notes::noting(tree, 0, "", edits.collect())
 }
 
-/// The outermost loop that was still turning in the second half of `stdout`. Loops round it had
-/// stopped turning, and those inside it kept ending.
-pub(crate) fn stuck<'t>(tree: &'t Tree, stdout: &[u8]) -> Option<Loop<'t>> {
-    let loops = tree.loops();
-    let mut turns = vec![0_usize; loops.len()];
-    let late = String::from_utf8_lossy(&stdout[stdout.len() / 2..]);
-    let numbers = late.split(MARK).skip(1).filter_map(|rest| rest.split_once('\n')?.0.parse().ok());
-    for number in numbers {
-        if let Some(count) = turns.get_mut::<usize>(number) {
-            *count += 1;
-        }
-    }
-    let turning = loops.iter().zip(turns).filter(|&(_, turns)| turns > 1);
-    let turning: Vec<_> = turning.map(|(&place, _)| place).collect();
+/// The outermost loop that was still turning late in the run. Loops round it had stopped turning,
+/// and those inside it kept ending.
+pub(crate) fn stuck<'t>(tree: &'t Tree, notes: &[Note]) -> Option<Loop<'t>> {
+    let late = notes.last()?.tick / 4;
+    let is_turning = |site: usize| {
+        let own = || notes.iter().filter(|note| note.site == site);
+        own().count() > 2 && own().any(|note| note.tick > late)
+    };
+    let loops = tree.loops().into_iter().enumerate();
+    let turning: Vec<_> = loops.filter(|&(site, _)| is_turning(site)).map(|(_, it)| it).collect();
     tree.outermost(&turning).first().copied()
+}
+
+/// The loop that took the most turns; of several that took about as many, the innermost.
+pub(crate) fn busiest<'t>(tree: &'t Tree, notes: &[Note]) -> Option<Loop<'t>> {
+    let doublings = |site: usize| notes.iter().filter(|note| note.site == site).count();
+    let loops = tree.loops().into_iter().enumerate().filter(|&(site, _)| doublings(site) > 10);
+    loops.max_by_key(|&(site, _)| doublings(site)).map(|(_, busiest)| busiest)
 }

@@ -5,10 +5,11 @@ mod crash;
 mod hints;
 
 pub(crate) use crash::{Cause, Crash, Overrun, crash, has_dead_thread};
-pub(crate) use hints::{Slip, Symptoms, first_error, hints, slips};
+pub(crate) use hints::{Slip, Symptoms, errors, first_error, hints, slips};
 
 use crate::base::{Source, SourceFile, SourceLine, text};
 use crate::code::lexical::{Code, quote};
+use crate::code::syntax::Tree;
 
 /// The candidate's file that a tool calls `path`, perhaps with the build folder in front.
 pub(crate) fn own_file<'a>(source: &'a Source, path: &str) -> Option<&'a SourceFile> {
@@ -28,12 +29,16 @@ pub(crate) fn own_file<'a>(source: &'a Source, path: &str) -> Option<&'a SourceF
 fn language_of(file: &SourceFile) -> Option<&'static str> {
     match file.extension() {
         "c" => Some("c"),
-        "cpp" | "cc" | "cxx" | "c++" => Some("cpp"),
+        "cpp" | "cc" | "cxx" | "c++" | "C" => Some("cpp"),
         "rs" => Some("rust"),
-        "py" => Some("python"),
+        "py" | "py3" => Some("python"),
         "java" => Some("java"),
         _ => None,
     }
+}
+
+fn tree_of(file: &SourceFile) -> Option<Tree> {
+    Tree::parse(file, language_of(file)?)
 }
 
 /// `line 36`, with the file's name if the program has several.

@@ -91,6 +91,7 @@ fn c_size(node: Node<'_>) -> Option<Node<'_>> {
                 "malloc" if first.field_text("operator") == "*" => {
                     first.children().find(|factor| !factor.text().contains("sizeof"))
                 }
+                "malloc" if !first.text().contains("sizeof") => Some(first),
                 _ => is_vector(node.field_text("function")).then_some(first),
             }
         }

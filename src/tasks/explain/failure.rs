@@ -5,16 +5,16 @@ use std::time::Duration;
 use regex::regex;
 
 use super::shape::Shape;
-use super::subject::Lens;
-use crate::base::{FindingKind, Verdict};
+use crate::base::{ByteSize, FindingKind, Outward, Verdict, sentence};
 use crate::code::symptoms::{Crash, Symptoms};
 use crate::problem::Case;
+use crate::run::engine::BuildMode;
 
 /// A run that went wrong.
 #[derive(Clone)]
 pub(super) struct Failure {
     pub case: Case,
-    pub lens: Lens,
+    pub mode: BuildMode,
     pub symptom: Symptom,
     pub verdict: Verdict,
     /// The judge's own words.
@@ -73,6 +73,32 @@ impl Symptom {
 }
 
 impl Failure {
+    /// Whether the answer itself is there.
+    pub fn is_format(&self) -> bool {
+        matches!(self.symptom, Symptom::Output(shape) if shape.is_format())
+    }
+
+    /// Whether its input can hardly hold a second's honest work.
+    pub fn is_tiny(&self) -> bool {
+        self.case.input.size() <= ByteSize(400)
+    }
+
+    /// How it looks to someone who is told neither where nor why.
+    pub fn outward(&self) -> Outward {
+        let (kind, message) = match self.symptom {
+            Symptom::Output(_) if self.is_format() => (FindingKind::OutputFormat, self.describe()),
+            Symptom::Output(_) => (FindingKind::WrongAnswer, self.describe()),
+            Symptom::Report(..) if self.mode == BuildMode::Sanitized => {
+                (FindingKind::Crash, "a sanitizer stops it on this input".to_owned())
+            }
+            Symptom::Report(..) | Symptom::Death => (FindingKind::Crash, "it crashes".to_owned()),
+            Symptom::Timeout => (FindingKind::Slow, "it runs out of time".to_owned()),
+            Symptom::Memory => (FindingKind::Memory, "it runs out of memory".to_owned()),
+            Symptom::Flood => (FindingKind::WrongAnswer, "it prints far too much".to_owned()),
+        };
+        Outward { kind, message: sentence(&message) }
+    }
+
     pub fn symptoms(&self) -> Symptoms<'_> {
         Symptoms {
             verdict: self.verdict,

@@ -1,66 +1,49 @@
-//! Saying why a candidate fails: a small input, the line and the cause.
+//! Saying why a candidate fails: a small input, the line, the cause and a mend.
 //!
 //! An [`inquiry`] runs the cases, and made-up inputs if those pass. Each new [`failure`] is shrunk
-//! to an [`exhibit`] and handed to the [`causes`], which test their theories on other builds of
-//! the program, some of them rewritten by [`probes`].
+//! to a [`counterexample`] and handed to the [`theories`], which are tested on other builds of the
+//! program. [`mending`] looks for a change that makes the program right. Where neither has an
+//! answer, the [`evidence`] says where the failure shows.
 
-mod causes;
-mod exhibit;
+mod compile;
+mod conclusion;
+mod counterexample;
+mod doubt;
+mod evidence;
+mod explanation;
 mod failure;
-mod finding;
 mod inquiry;
+mod mending;
+mod rules;
+mod runner;
+mod setting;
 mod shape;
-mod subject;
+#[cfg(test)]
+mod tests;
+mod theories;
 
-use std::time::{Duration, Instant};
+pub(crate) use explanation::{Effort, Explanation};
+pub(crate) use setting::{Options, Secrecy};
 
-pub(crate) use finding::{Effort, Example, Explanation, Finding};
-
-use crate::base::{Events, Result, Source, TimeSpan};
+use crate::base::{Cancel, Digest, Events, Finding, Result, Source, TimeSpan};
 use crate::judge::Judge;
 use crate::judge::jury::Jury;
 use crate::problem::Problem;
 use crate::run::engine::{Build, Engine};
-use crate::search::budget::{Budget, Deadline};
-use crate::search::inputs::Inputs;
+use crate::search::budget::{self, Deadline};
+use crate::search::recall;
 use crate::tasks::generate;
 use inquiry::Inquiry;
-use subject::Subject;
+use runner::Runner;
+use setting::Setting;
 
-/// Shrinking and experiments get this long however small the budget, or findings would be poor.
-const LEAST_ALLOWANCE: Duration = Duration::from_secs(8);
-
-/// How far to go.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Options {
-    /// The time for the search, and again for each later step.
-    pub budget: TimeSpan,
-    pub seed: u64,
-    pub secrecy: Secrecy,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Self { budget: TimeSpan::secs(10), seed: 0, secrecy: Secrecy::Reveal }
-    }
-}
-
-/// Whether findings may show anything of a secret case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Secrecy {
-    Reveal,
-    /// Examples come only from the samples and from made-up inputs.
-    Keep,
-}
+/// The time limit where a package states none and there is no time to measure one.
+const STAND_IN_LIMIT: TimeSpan = TimeSpan::secs(10);
+/// An inquiry gets this long however small its budget, or a failing program would get no finding.
+const LEAST_TIME: TimeSpan = TimeSpan::secs(3);
 
 /// Explains candidates for one problem. Threads may share it.
-pub(crate) struct Explainer<'a> {
-    engine: &'a Engine,
-    problem: &'a Problem,
-    judge: Judge<'a>,
-    hunt: Inputs<'a>,
-    options: Options,
-}
+pub(crate) struct Explainer<'a>(Setting<'a>);
 
 impl Explainer<'_> {
     /// Lends `work` an explainer for the judge's problem. What it learns of the problem is shared
@@ -70,45 +53,60 @@ impl Explainer<'_> {
         options: Options,
         work: impl for<'a> FnOnce(&'a Explainer<'a>) -> Result<T>,
     ) -> Result<T> {
-        let (engine, problem) = (judge.engine(), judge.problem());
-        let jury = Jury::for_search(engine, problem);
-        work(&Explainer::new(engine, problem, &jury, options)?)
+        let jury = Jury::for_search(judge.engine(), judge.problem());
+        work(&Explainer(Setting::new(judge, &jury, options)))
     }
 }
 
 impl<'a> Explainer<'a> {
-    /// Like [`Self::explain`], but from the cache if this program was explained before.
+    /// What is wrong with a program, from the cache if it was explained before.
     pub fn findings(&'a self, source: &Source) -> Result<Vec<Finding>> {
-        Ok(self.explain(source, &Events::default())?.findings)
-    }
-
-    pub fn new(
-        engine: &'a Engine,
-        problem: &'a Problem,
-        jury: &'a Jury<'a>,
-        options: Options,
-    ) -> Result<Self> {
-        let judge = Judge::new(engine, problem)?;
-        Ok(Self { engine, problem, judge, hunt: Inputs::new(engine, jury, options.seed), options })
+        let Setting { judge, inputs, options, .. } = &self.0;
+        let key = Digest::keyed("findings")
+            .with(recall::key(judge, inputs.origin()?, source)?)
+            .with_each(self.0.models().iter().map(Source::digest))
+            .with_debug(options);
+        let known = recall::recall_if(
+            judge.engine(),
+            Deadline::after(TimeSpan::secs(u64::MAX)),
+            ("explanation", key.finish()),
+            || {
+                Ok(self.explain_until(
+                    source,
+                    Deadline::after(options.budget),
+                    &Events::default(),
+                )?)
+            },
+            |explanation| !explanation.effort.cut_short,
+        );
+        Ok(budget::in_time(known)?.map(|known| known.findings).unwrap_or_default())
     }
 
     /// Progress goes to `events`.
-    pub fn explain(&'a self, source: &Source, events: &Events) -> Result<Explanation> {
+    pub fn explain_until(
+        &'a self,
+        source: &Source,
+        deadline: Deadline,
+        events: &Events,
+    ) -> Result<Explanation> {
+        let setting = &self.0;
         events.stage("building", None);
-        // The reference is built meanwhile. If it is broken, that shows when it is first needed.
-        self.engine.parallel(&[true, false], |&is_candidate| {
-            if is_candidate {
-                self.judge.build(source).map(drop)
-            } else {
-                Ok(_ = self.hunt.obstacle())
-            }
-        })?;
-        match self.judge.build(source)? {
+        match setting.judge.build(source)? {
             Build::Ready(program) => {
-                Inquiry::new(Subject::new(self, source.clone(), program), events.clone()).run()
+                let limits = setting.judge.limits(&program);
+                Inquiry::new(
+                    Runner::new(
+                        setting,
+                        source.clone(),
+                        limits,
+                        deadline.max(Deadline::after(LEAST_TIME)),
+                    ),
+                    events.clone(),
+                )
+                .run()
             }
             Build::Failed(failure) => Ok(Explanation {
-                findings: causes::compile::findings(source, &failure),
+                findings: compile::findings(source, &failure),
                 effort: Effort::default(),
             }),
             Build::Unavailable(error) => Err(error),
@@ -116,23 +114,41 @@ impl<'a> Explainer<'a> {
     }
 
     /// Keeps the examples as cases of the problem, and gives their names.
-    pub fn save(&self, explanation: &Explanation) -> Result<Vec<String>> {
-        let examples = explanation.findings.iter().filter_map(|finding| finding.example.as_ref());
-        let cases: Vec<_> = examples
+    pub fn save(&self, findings: &[Finding]) -> Result<Vec<String>> {
+        let examples = findings.iter().filter_map(|finding| finding.example.as_ref());
+        let mut cases: Vec<_> = examples
             .map(|example| ("counterexample".to_owned(), example.input.clone().into_bytes()))
             .collect();
+        cases.dedup();
         if cases.is_empty() {
             return Ok(Vec::new());
         }
-        generate::add_cases(self.engine, self.problem, &cases)
+        generate::add_cases(self.0.judge.engine(), self.0.judge.problem(), &cases)
     }
+}
 
-    /// When a step that starts now has to end.
-    fn deadline(&self) -> Instant {
-        Instant::now() + self.options.budget.0.max(LEAST_ALLOWANCE)
+/// Measures the time limit of a package that states none, or does without if that would take
+/// past `deadline`.
+pub(crate) fn settle_time_limit(
+    engine: &Engine,
+    problem: &mut Problem,
+    deadline: Deadline,
+) -> Result<()> {
+    if problem.time_rule.is_none() {
+        return Ok(());
     }
-
-    fn allowance(&self, tries: usize) -> Budget {
-        Budget { tries, deadline: Deadline(self.deadline()) }
+    match Cancel::at(deadline.max(Deadline::after(LEAST_TIME)).0)
+        .scope(|| Judge::new(engine, problem).map(drop))
+    {
+        Err(error) if error.is_out_of_time() => {
+            engine.events().warn(format!(
+                "{} states no time limit, and the budget is too small to measure one, so the limit \
+                 is {STAND_IN_LIMIT}; set another with --time-limit, or run `kibitzer judge` first",
+                problem.name
+            ));
+            problem.set_time_limit(STAND_IN_LIMIT);
+            Ok(())
+        }
+        measured => measured,
     }
 }

@@ -1,6 +1,7 @@
 //! In what way an output departs from the answer.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use regex::{Regex, regex};
 
@@ -35,11 +36,8 @@ impl Shape {
         let tokens = str::split_whitespace;
         let letters = |text| tokens(text).flat_map(str::chars);
         let lower = |text| tokens(text).map(str::to_lowercase);
-        // `1 23` for `12 3` is a wrong answer, but `123` lacks a space.
         let regrouped = || tokens(expected).count() != tokens(actual).count();
-        if tokens(expected).eq(tokens(actual))
-            || letters(expected).eq(letters(actual)) && regrouped()
-        {
+        if letters(expected).eq(letters(actual)) && only_joins_or_only_splits(expected, actual) {
             return Self::Layout;
         }
         if lower(expected).eq(lower(actual)) {
@@ -93,6 +91,16 @@ impl Shape {
             Self::Values => return behind_wording(expected, actual),
         })
     }
+}
+
+/// For texts with the same letters: `123` for `12 3` lacks a space, but `1 23` is a wrong answer.
+fn only_joins_or_only_splits(one: &str, other: &str) -> bool {
+    let ends = |text: &str| -> HashSet<usize> {
+        let lengths = text.split_whitespace().map(str::len);
+        lengths.scan(0, |end, length| Some(*end + length).inspect(|next| *end = *next)).collect()
+    };
+    let (one, other) = (ends(one), ends(other));
+    one.is_subset(&other) || other.is_subset(&one)
 }
 
 /// The lines that are not blank, with their numbers.
@@ -229,6 +237,7 @@ mod tests {
     fn a_wrong_value_is_never_taken_for_a_matter_of_form() {
         for (expected, actual) in [
             ("12 3", "1 23"),
+            ("** ** **", "*** ***"),
             ("-1", "1"),
             ("1.5", "15"),
             ("10", "1"),

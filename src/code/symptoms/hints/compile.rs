@@ -54,7 +54,8 @@ pub(crate) fn first_error(log: &str, source: &Source) -> Option<CompileError> {
     errors(log, source).into_iter().next()
 }
 
-pub(super) fn errors(log: &str, source: &Source) -> Vec<CompileError> {
+/// Each error that a compiler's log places in the candidate's own code.
+pub(crate) fn errors(log: &str, source: &Source) -> Vec<CompileError> {
     let layouts = [
         regex!(r"(?m)^(?<path>[^:\n]+):(?<line>[0-9]+):(?:[0-9]+:)? (?:fatal )?error: (?<text>.*)"),
         regex!(r"(?m)^error(?:\[.*?\])?: (?<text>.*)\n *--> (?<path>.*):(?<line>[0-9]+):[0-9]+$"),
@@ -127,6 +128,16 @@ fn lookalike(c: char) -> Option<char> {
 
 /// The slip behind an error, and what to do about it.
 fn advice(code: &Code, error: &str) -> Option<(String, String)> {
+    let ambiguous = regex!(r"^reference to .([A-Za-z0-9_]+). is ambiguous").captures(error);
+    if let Some(found) = ambiguous.filter(|_| code.has(regex!(r"using\s+namespace\s+std"))) {
+        let name = &found[1];
+        return Some((
+            format!(
+                "Your `{name}` clashes with `std::{name}`, which `using namespace std` brings in."
+            ),
+            format!("Give yours another name, or write `::{name}`."),
+        ));
+    }
     let name = unknown_name(error)?;
     let told = |what: &str, fix: &str| Some((format!("`{name}` {what}."), fix.to_owned()));
     if let Some((_, fix)) = WINDOWS_ONLY.into_iter().find(|(known, _)| *known == name) {

@@ -8,7 +8,13 @@ use crate::base::{FindingKind, Verdict, text};
 use crate::code::symptoms::{Code, has_dead_thread, language_of};
 use crate::code::syntax::{Array, Function, Node, Tree};
 
-pub(super) const CHECKS: [Check; 5] = [pause, no_return, void_main, huge_local, dead_thread];
+pub(super) const CHECKS: [Check; 5] = [
+    ("It waits for a key", pause),
+    ("A function lacks its `return`", no_return),
+    ("`void main`", void_main),
+    ("A local array is too large for the stack", huge_local),
+    ("A thread ends with an exception", dead_thread),
+];
 
 /// As `int`s, this many fill the smallest memory limits in use.
 const HUGE: u64 = 4_000_000;

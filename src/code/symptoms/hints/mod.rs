@@ -12,13 +12,13 @@ use std::ops::Range;
 use self::failure::Failure;
 use super::Code;
 use crate::base::{FindingKind, Hint, Source, SourceFile, SourceLine, Verdict};
-pub(crate) use compile::first_error;
+pub(crate) use compile::{errors, first_error};
 
 /// Larger files are not a student's own writing.
 const MAX_FILE: usize = 1 << 20;
 
-/// Looks for one slip in one file.
-type Check = fn(&Code, &Failure) -> Option<Slip>;
+/// The name of a slip, and how to look for it in one file.
+type Check = (&'static str, fn(&Code, &Failure) -> Option<Slip>);
 
 /// How a candidate failed. What does not apply is empty, and long outputs may be cut short.
 #[derive(Clone, Copy)]
@@ -33,6 +33,8 @@ pub(crate) struct Symptoms<'a> {
 /// A hint in its parts, with the file as it would be without the slip where that is clear.
 pub(crate) struct Slip {
     pub kind: FindingKind,
+    /// The same for every program that has this slip.
+    pub name: &'static str,
     pub place: Option<SourceLine>,
     /// A sentence on what is wrong, and one on what to do.
     pub what: String,
@@ -48,7 +50,11 @@ impl Slip {
         what: impl Into<String>,
         fix: impl Into<String>,
     ) -> Self {
-        Self { kind, place, what: what.into(), fix: fix.into(), mended: None }
+        Self { kind, name: kind.title(), place, what: what.into(), fix: fix.into(), mended: None }
+    }
+
+    fn called(self, name: &'static str) -> Self {
+        Self { name, ..self }
     }
 
     /// Mends it by replacing parts of the file, which are in order and apart.

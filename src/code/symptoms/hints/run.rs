@@ -5,15 +5,23 @@ use regex::regex;
 use super::failure::{Failure, WINDOW};
 use super::{Check, Slip, endings};
 use crate::base::{FindingKind, Verdict, text};
-use crate::code::symptoms::{Cause, Code};
+use crate::code::symptoms::{Cause, Code, tree_of};
+use crate::code::syntax::Node;
 
 pub(super) fn slips(code: &Code, failure: &Failure) -> Vec<Slip> {
     // A program that never saw its input fails in ways that bear out nothing else.
     if let Some(slip) = named_file(code, failure) {
         return vec![slip];
     }
-    let checks: [Check; 4] = [slash_n, char_reads_break, stray_text, unsynchronised];
-    checks.iter().chain(&endings::CHECKS).filter_map(|check| check(code, failure)).collect()
+    let checks: [Check; 5] = [
+        ("`scanf` without `&`", missing_ampersand),
+        ("`/n` for a line break", slash_n),
+        ("`%c` reads a line break", char_reads_break),
+        ("It prints prompts or debugging text", stray_text),
+        ("C's and C++'s streams are mixed", unsynchronised),
+    ];
+    let checks = checks.iter().chain(&endings::CHECKS);
+    checks.filter_map(|(name, check)| Some(check(code, failure)?.called(name))).collect()
 }
 
 /// `freopen("in.txt", ...)` and its like in each language.
@@ -135,6 +143,10 @@ fn stray_text(code: &Code, failure: &Failure) -> Option<Slip> {
         .filter_map(|(offset, inside)| Some((offset, fixed_words(inside)?)))
         .filter(|(_, words)| !words.contains("/n") && failure.has_stray(words))
         .collect();
+    // Text that only one branch prints is an answer to some other input, and the branch is wrong.
+    if stray.iter().any(|&(offset, _)| is_in_branch(code, offset)) {
+        return None;
+    }
     let &(offset, words) = stray.iter().min_by_key(|(_, words)| failure.stdout.find(words))?;
     let rest = stray.iter().fold(failure.stdout.to_string(), |rest, (_, it)| rest.replace(it, " "));
     let mut printed = rest.split_whitespace();
@@ -148,6 +160,39 @@ fn stray_text(code: &Code, failure: &Failure) -> Option<Slip> {
     let fix = "Remove prompts and debugging text, or send them to standard error.";
     (answer.all(|token| printed.any(|other| other == token)))
         .then(|| Slip::new(FindingKind::OutputFormat, code.place(offset), what, fix))
+}
+
+fn is_in_branch(code: &Code, offset: usize) -> bool {
+    let Some(tree) = tree_of(code.file) else { return false };
+    let around = tree.nodes().filter(|node| node.range().contains(&offset));
+    let mut branches = around.filter(|node| {
+        ["if_", "switch_", "match_", "conditional_", "ternary_"]
+            .iter()
+            .any(|start| node.kind().starts_with(start))
+    });
+    branches.any(|branch| !branch.field_text("condition").contains("__name__"))
+}
+
+/// `scanf("%d", n)`, where `n` is a number and not its address.
+fn missing_ampersand(code: &Code, failure: &Failure) -> Option<Slip> {
+    if failure.verdict != Verdict::RunTimeError && !failure.wrong_within(1) {
+        return None;
+    }
+    let tree = tree_of(code.file).filter(|tree| tree.language().is_c_family())?;
+    let is_number = |name: &str| {
+        let named = tree.nodes().filter(|node| node.role() == "declarator" && node.text() == name);
+        let holders = named.filter_map(|it| it.ancestors().find(|it| !it.is(&["init_declarator"])));
+        let kinds: Vec<_> = holders.map(|holder| holder.field("type")).collect();
+        let is_plain = |kind: Node| kind.is(&["primitive_type", "sized_type_specifier"]);
+        !kinds.is_empty() && kinds.into_iter().all(|kind| kind.is_some_and(is_plain))
+    };
+    let calls = tree.nodes().filter(|node| node.callee() == Some("scanf"));
+    let bare: Vec<_> = calls.flat_map(Node::arguments).filter(|it| is_number(it.text())).collect();
+    let name = text::clip(bare.first()?.text(), 40);
+    let what = format!("`scanf` is given the value of `{name}`, but needs its address.");
+    let place = code.place(bare[0].range().start);
+    let edits = bare.iter().map(|it| (it.range().start..it.range().start, "&")).collect();
+    Some(Slip::new(FindingKind::Crash, place, what, format!("Write `&{name}`.")).mend(code, edits))
 }
 
 /// The longest part of a literal that is printed as it is written, if that has a letter.

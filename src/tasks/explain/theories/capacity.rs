@@ -1,26 +1,25 @@
-//! Arrays and rings that are too small, and the size that they need.
+//! How large an array that overflows would have to be.
 
 use std::ops::RangeInclusive;
-use std::time::Instant;
 
-use super::{Conclusion, Sequel, named};
 use crate::base::text::{clip, thousands};
-use crate::base::{FindingKind, Result, SourceFile};
-use crate::code::probes::sizes::{self, Resizing, Ring};
-use crate::code::symptoms::{Crash, Overrun};
+use crate::base::{Finding, Result, SourceFile};
+use crate::code::probes::sizes::{self, Resizing};
+use crate::code::symptoms::{Cause, Crash, Overrun};
 use crate::code::syntax::{Array, Tree};
 use crate::problem::Case;
-use crate::tasks::explain::exhibit::Exhibit;
+use crate::search::bisect::{LikelySizes, Sizes, Threshold};
+use crate::search::budget::{self, Stop};
+use crate::search::variant::roomy;
+use crate::tasks::explain::counterexample::Counterexample;
 use crate::tasks::explain::failure::{Failure, Symptom};
-use crate::tasks::explain::subject::{Lens, Subject, roomy};
-use crate::tasks::explain::{Finding, Secrecy};
+use crate::tasks::explain::runner::Runner;
+use crate::tasks::explain::setting::Secrecy;
 
 /// How many elements an array is given so as to watch it, at the first try and at the second.
 const AMPLE: [u64; 2] = [1 << 18, 1 << 23];
 /// The largest dimension that is taken for the parts of one element.
 const TUPLE: u64 = 4;
-/// How many times larger a ring is made to see whether that helps.
-const RING_FACTOR: u64 = 256;
 /// The most failing inputs that each size is tried on.
 const MOST_INPUTS: usize = 24;
 
@@ -30,31 +29,36 @@ pub(super) fn identity(overrun: &Overrun) -> Option<String> {
     size.map(|size| size.text.clone()).or_else(|| overrun.array.clone())
 }
 
-/// Says whether the array is too small, and by how much, or the index is wrong.
+/// Says whether the array is too small, and by how much, or the index is wrong. True if a larger
+/// array is certainly the cure.
 pub(super) fn advise(
-    subject: &Subject,
-    small: &Exhibit,
+    program: &Runner,
+    small: &Counterexample,
     crash: &Crash,
     overrun: &Overrun,
     finding: &mut Finding,
-) -> Result<()> {
+) -> Result<bool> {
     const CHECK_FIRST: &str =
         "the index may be used before it is checked, or a bound may be off by one";
     if overrun.index.is_some_and(|index| index < 0) {
         finding.guess("check that the index is not negative before it is used, not after");
-        return Ok(());
+        return Ok(false);
     }
-    let tree = crash.place.as_ref().and_then(|place| subject.tree_at(place));
+    let tree = crash.place.as_ref().and_then(|place| program.tree(&place.file));
     let sizes = overrun.declared.iter().flat_map(|array| &array.sizes).map(|size| size.value);
     let sizes: Option<Vec<_>> = sizes.collect();
     let (Some(tree), Some(array), Some(sizes)) = (tree, &overrun.declared, sizes) else {
         finding.guess(CHECK_FIRST);
-        return Ok(());
+        return Ok(false);
     };
-    if overrun.index.is_none() && crash.place.as_ref().is_some_and(|at| at.text.contains("%s")) {
+    let reads_text = |line: &str| ["%s", ">>", "gets", "strcpy"].iter().any(|it| line.contains(it));
+    let is_text = overrun.index.is_none()
+        && crash.place.as_ref().is_some_and(|at| reads_text(&at.text))
+        && program.place(tree, array.line).is_some_and(|at| at.text.contains("char"));
+    if is_text {
         finding.guess("a string takes one `char` more than its length, for the `\\0` at its end");
     }
-    let gauge = Gauge { subject, small, tree, overrun, array, sizes };
+    let gauge = Gauge { program, small, tree, overrun, array, sizes };
     let name = &array.name;
     let grown = gauge.names();
     match gauge.measure()? {
@@ -63,34 +67,41 @@ pub(super) fn advise(
             finding.observe(format!("with {grown} made larger, this input still fails"));
             finding.guess(CHECK_FIRST);
         }
-        Reading::Between(range) => tell_need(subject, small, &in_words(range), finding),
+        Reading::Between(range) => {
+            tell_need(program, small, &in_words(range), finding);
+            return Ok(true);
+        }
         Reading::Needs(needs) => {
             finding.observe(format!("with {grown} made larger, this input is answered correctly"));
             let shown: Vec<_> = needs.iter().map(thousands).collect();
-            tell_need(subject, small, &shown.join(" x "), finding);
+            tell_need(program, small, &shown.join(" x "), finding);
             let is_near = needs.iter().zip(&gauge.sizes).all(|(need, size)| *need <= size + 2);
             finding.guess(match is_near {
                 true => format!("`{name}` is only just too small, or a bound is off by one"),
                 false => format!("size `{name}` for the largest input that the statement allows"),
             });
+            return Ok(!is_near);
         }
     }
-    Ok(())
+    Ok(false)
 }
 
-fn tell_need(subject: &Subject, small: &Exhibit, need: &str, finding: &mut Finding) {
-    let explainer = subject.explainer;
-    if explainer.options.secrecy == Secrecy::Keep {
-        return;
-    }
-    if explainer.problem.cases.iter().any(|case| case.name == small.original.name) {
+pub(super) fn tell_need(
+    program: &Runner,
+    small: &Counterexample,
+    need: &str,
+    finding: &mut Finding,
+) {
+    let setting = program.setting;
+    if setting.options.secrecy == Secrecy::Reveal && setting.case(&small.first.case.name).is_some()
+    {
         finding.observe(format!("the problem's cases need {need}"));
     } else {
         finding.observe(format!("the inputs tried need {need}, and others may need more"));
     }
 }
 
-fn in_words(range: RangeInclusive<u64>) -> String {
+pub(super) fn in_words(range: RangeInclusive<u64>) -> String {
     match range.into_inner() {
         (least, most) if least == most => thousands(most),
         (least, most) => format!("{} to {}", thousands(least), thousands(most)),
@@ -109,8 +120,8 @@ enum Reading {
 
 /// Measures one array of a fixed size.
 struct Gauge<'g, 'a> {
-    subject: &'g Subject<'a>,
-    small: &'g Exhibit,
+    program: &'g Runner<'a>,
+    small: &'g Counterexample,
     tree: &'g Tree,
     overrun: &'g Overrun,
     array: &'g Array,
@@ -149,7 +160,7 @@ impl Gauge<'_, '_> {
         for ample in AMPLE {
             let grown = |size| self.grown(ample, size);
             let probe = sizes::watching(self.tree, self.array, self.resized(ample).edits);
-            let Some(watched) = self.subject.variant(probe, Lens::Judged)? else { break };
+            let Some(watched) = self.program.copy(probe, self.program.judged())? else { break };
             if !passes(&watched, &self.small.failure.case)? {
                 return Ok(Reading::NoCure);
             }
@@ -166,16 +177,14 @@ impl Gauge<'_, '_> {
     }
 
     /// The most of each dimension that any input uses, unless the array overflowed again.
-    fn used(&self, watched: &Subject) -> Result<Option<Vec<u64>>> {
-        let limits = roomy(self.subject.limits()?);
+    fn used(&self, watched: &Runner) -> Result<Option<Vec<u64>>> {
+        let time = self.program.limits.time;
         let readings =
-            self.subject.explainer.engine.parallel(&inputs(self.subject, self.small), |case| {
-                let Some((program, trial)) = watched.trial(Lens::Judged, case, limits)? else {
-                    return Ok(None);
-                };
-                let stderr = program.stderr_of(&trial.run);
-                let again = stderr.contains("out of bounds") || stderr.contains("size()");
-                Ok(if again { None } else { Some(sizes::used(&stderr).unwrap_or_default()) })
+            self.program.engine().parallel(&inputs(self.program, self.small), |case| {
+                let run = watched.probe(watched.judged(), case, time)?;
+                let crash = run.failure.and_then(|failure| failure.crash);
+                let again = crash.is_some_and(|crash| matches!(crash.cause, Cause::Overrun(_)));
+                Ok((!again).then(|| sizes::used(&run.notes)))
             })?;
         let readings: Option<Vec<_>> = readings.into_iter().collect();
         Ok(readings.map(|readings| {
@@ -189,68 +198,35 @@ impl Gauge<'_, '_> {
         let &[size] = self.sizes.as_slice() else { return Ok(Reading::Unknown) };
         let holding =
             |new| self.tree.rewritten(&sizes::resized(self.tree, &self.array.sizes, |_| new).edits);
-        let need = least_size(self.subject, self.small, size, ample, false, holding)?;
+        let need = least_size(self.program, self.small, size, ample, false, holding)?;
         Ok(need.map_or(Reading::Unknown, Reading::Between))
     }
 }
 
-/// A ring that wraps over its own contents breaks no bound, so only a larger one gives it away.
-pub(super) fn ring<'a>(subject: &Subject<'a>, small: &Exhibit) -> Result<Option<Conclusion<'a>>> {
-    let Some(tree) = subject.main_tree() else { return Ok(None) };
-    for ring in Ring::all_in(tree).into_iter().take(3) {
-        let ample = ring.size.saturating_mul(if ring.size < 1 << 14 { RING_FACTOR } else { 8 });
-        let Some(larger) = subject.variant(ring.holding(tree, ample), Lens::Judged)? else {
-            continue;
-        };
-        if !passes(&larger, &small.failure.case)? {
-            continue;
-        }
-        let (name, size) = (named(&ring.array.name, ring.array.line), thousands(ring.size));
-        let message =
-            format!("{name} is too small: it wraps round at {size} and overwrites itself");
-        let mut finding = Finding::new(FindingKind::OutOfBounds, message);
-        finding.observe("with the ring made larger, this input is answered correctly");
-        if tree.language().is_c_family() {
-            let holding = |size| ring.holding(tree, size);
-            if let Some(range) =
-                least_size(subject, small, ring.size, ample, ring.is_masked(), holding)?
-            {
-                // Some overwritten entries do no harm, so the least size is not sharp.
-                tell_need(subject, small, &format!("about {}", in_words(range)), &mut finding);
-            }
-        }
-        finding.guess("a ring must hold all that is ever waiting in it at once");
-        let conclusion = Conclusion::new(finding.at(subject.place(tree, ring.array.line)), small);
-        return Ok(Some(conclusion.public().then(Sequel::any_output())));
-    }
-    Ok(None)
-}
-
 /// Whether a copy with a larger array answers correctly, whatever the array costs.
-fn passes(larger: &Subject, case: &Case) -> Result<bool> {
-    let trial = larger.trial(Lens::Judged, case, roomy(larger.limits()?))?;
-    Ok(trial.is_some_and(|(_, trial)| trial.result.verdict.is_accepted()))
+pub(super) fn passes(larger: &Runner, case: &Case) -> Result<bool> {
+    Ok(larger.run_within(larger.judged(), case, roomy(larger.limits))?.is_none())
 }
 
 /// The problem's cases, and the input that the fault was found on.
-fn inputs<'s>(subject: &'s Subject, small: &'s Exhibit) -> Vec<&'s Case> {
-    subject.explainer.problem.cases.iter().chain([&small.original]).collect()
+fn inputs<'s>(program: &'s Runner, small: &'s Counterexample) -> Vec<&'s Case> {
+    program.setting.cases.iter().chain([&small.first.case]).collect()
 }
 
-/// The least size above `size` at which no input shows the fault, by doubling and then halving.
-/// It is a range if time runs out, and `None` if no size up to `ample` will do.
-fn least_size(
-    subject: &Subject,
-    small: &Exhibit,
+/// The least size above `size` at which no input shows the fault. It is a range if time runs out,
+/// and `None` if no size below `ample` was found to do.
+pub(super) fn least_size(
+    program: &Runner,
+    small: &Counterexample,
     size: u64,
     ample: u64,
     only_doubles: bool,
     holding: impl Fn(u64) -> SourceFile,
 ) -> Result<Option<RangeInclusive<u64>>> {
-    let Failure { lens, symptom, .. } = small.failure;
-    let engine = subject.explainer.engine;
-    let failing = |program: &Subject, cases: &[&Case]| -> Result<Vec<Case>> {
-        let outcomes = engine.parallel(cases, |case| program.run(lens, case))?;
+    let Failure { mode, symptom, .. } = small.failure;
+    let engine = program.engine();
+    let failing = |program: &Runner, cases: &[&Case]| -> Result<Vec<Case>> {
+        let outcomes = engine.parallel(cases, |case| program.run(mode, case))?;
         let same =
             |it: &Failure| symptom.covers(it.symptom) || matches!(it.symptom, Symptom::Death);
         Ok(outcomes
@@ -261,23 +237,24 @@ fn least_size(
             .take(MOST_INPUTS)
             .collect())
     };
-    subject.expect_variants(lens, size.max(2).ilog2() as usize);
-    let deadline = subject.explainer.deadline();
-    let mut hard = failing(subject, &inputs(subject, small))?;
-    let (mut too_small, mut enough) = (size, None);
-    while Instant::now() < deadline && too_small < ample {
-        let next = match enough {
-            Some(enough) if only_doubles || enough - too_small <= 1 => {
-                return Ok(Some(enough..=enough));
-            }
-            Some(enough) => too_small.midpoint(enough),
-            None => too_small.saturating_mul(2).max(1),
-        };
-        let Some(variant) = subject.variant(holding(next), lens)? else { break };
-        match failing(&variant, &hard.iter().collect::<Vec<_>>())? {
-            still if still.is_empty() => enough = Some(next),
-            still => (too_small, hard) = (next, still),
+    program.expect_copies(mode, size.max(2).ilog2() as usize);
+    let deadline = program.deadline.share(0.5);
+    let mut hard = failing(program, &inputs(program, small))?;
+    let mut threshold = Threshold { too_small: size, enough: ample };
+    // Most arrays that overflow are only a little too small.
+    let likely = LikelySizes::near([size + 1, 2 * size].into_iter());
+    let sizes = if only_doubles { Sizes::PowersOfTwo } else { Sizes::Any(&likely) };
+    budget::in_time(threshold.narrow(sizes, |size| {
+        deadline.check()?;
+        let copy = program.copy(holding(size), mode)?.ok_or(Stop::OutOfTime)?;
+        let still = failing(&copy, &hard.iter().collect::<Vec<_>>())?;
+        let is_too_small = !still.is_empty();
+        if is_too_small {
+            hard = still;
         }
-    }
-    Ok(enough.map(|enough| too_small + 1..=enough))
+        Ok(is_too_small)
+    }))?;
+    let Threshold { too_small, enough } = threshold;
+    let least = if only_doubles { (too_small + 1).next_power_of_two() } else { too_small + 1 };
+    Ok((enough < ample).then_some(least..=enough))
 }

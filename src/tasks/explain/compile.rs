@@ -1,12 +1,11 @@
 //! Why a program does not compile.
 
-use crate::base::{FindingKind, Source, Verdict, text};
+use crate::base::{Finding, FindingKind, Source, Standing, Verdict, text};
 use crate::code::symptoms::{self, Symptoms};
 use crate::run::engine::CompileFailure;
-use crate::tasks::explain::Finding;
 
 /// The well-known slips in the compiler's log, and its first error if they do not account for it.
-pub(crate) fn findings(source: &Source, failure: &CompileFailure) -> Vec<Finding> {
+pub(super) fn findings(source: &Source, failure: &CompileFailure) -> Vec<Finding> {
     let symptoms = Symptoms {
         verdict: Verdict::CompileError,
         compile_log: &failure.log,
@@ -16,7 +15,8 @@ pub(crate) fn findings(source: &Source, failure: &CompileFailure) -> Vec<Finding
     };
     let slips = symptoms::slips(source, &symptoms).into_iter().map(|slip| {
         let mut finding = Finding::new(slip.kind, format!("it does not compile. {}", slip.what));
-        finding.guess(slip.fix);
+        finding.advise(slip.fix);
+        finding.mistake = Some(slip.name.to_owned());
         finding.at(slip.place)
     });
     let mut findings: Vec<_> = slips.collect();
@@ -38,5 +38,5 @@ pub(crate) fn findings(source: &Source, failure: &CompileFailure) -> Vec<Finding
         }
         findings.insert(0, finding);
     }
-    findings
+    findings.into_iter().map(|finding| Finding { standing: Standing::Cause, ..finding }).collect()
 }

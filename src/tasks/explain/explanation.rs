@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use crate::base::{Example, Finding};
+use crate::base::Finding;
 
 /// Why a candidate fails, or how hard it was tried without failing.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Explanation {
-    /// One for each distinct fault, in the order of finding.
+    /// The one to act on first comes first.
     pub findings: Vec<Finding>,
     pub effort: Effort,
 }
@@ -23,4 +23,6 @@ pub(crate) struct Effort {
     pub sanitized: bool,
     /// Why no inputs could be made up.
     pub obstacle: Option<String>,
+    /// Whether the budget ran out in the middle of a step.
+    pub cut_short: bool,
 }

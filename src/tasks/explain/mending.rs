@@ -1,0 +1,198 @@
+//! Asking for a mend, and weaving its steps in among the theories' findings.
+
+use super::counterexample::Counterexample;
+use super::runner::Runner;
+use crate::base::{Finding, FindingKind, Mend, Result, Standing, sentence, text};
+use crate::search::mend::{self, Request, Step};
+
+/// On how many made-up inputs a mended program has to agree with the reference.
+const MADE_UP: usize = 40;
+
+/// A theory's finding, with what the search and the weaving need to know of it.
+pub(super) struct Recorded {
+    pub finding: Finding,
+    pub shown_by: Counterexample,
+    pub is_cured: bool,
+}
+
+/// The changes that a search found, and how far they go.
+pub(super) struct Repair {
+    pub steps: Vec<Step>,
+    pub reach: Reach,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Reach {
+    /// An ordinary build passes so many cases, which are all, and made-up inputs.
+    Proved { cases: usize, inputs: usize },
+    /// More of the cases pass than before, but something still fails.
+    Partial { before: usize, after: usize },
+    /// All that the search could see passes, but a secret case fails.
+    Refuted,
+}
+
+impl Repair {
+    pub fn is_proved(&self) -> bool {
+        matches!(self.reach, Reach::Proved { .. })
+    }
+}
+
+/// `None` if there is no mend to be found, or none could help.
+pub(super) fn search(program: &Runner, recorded: &[Recorded]) -> Result<Option<Repair>> {
+    let setting = program.setting;
+    let is_hopeless =
+        |it: &Recorded| it.shown_by.is_only_slow || it.finding.kind == FindingKind::Memory;
+    if recorded.iter().any(is_hopeless) || program.deadline.is_past() {
+        return Ok(None);
+    }
+    let mut shown = None;
+    for Recorded { shown_by, .. } in
+        recorded.iter().filter(|it| it.finding.standing != Standing::Harmless)
+    {
+        // The search sees only what fails in an ordinary build.
+        let mut both = [&shown_by.failure, &shown_by.first].into_iter();
+        shown = shown.or(both.find(|failure| failure.mode == program.judged()));
+    }
+    let Some(shown) = shown else { return Ok(None) };
+    let mut inputs = setting.inputs.made_up(MADE_UP, program.deadline.share(0.2).0)?.cases;
+    let is_a_case = match setting.case(&shown.case.name) {
+        Some(case) => case.input.digest()? == shown.case.input.digest()?,
+        None => false,
+    };
+    if !is_a_case {
+        inputs.insert(0, shown.case.clone());
+    }
+    let request = Request {
+        judge: program.judge,
+        source: &program.source,
+        models: &setting.models(),
+        cases: &setting.cases,
+        inputs: &inputs,
+        shown: Some(&shown.case),
+        deadline: program.deadline.share(0.85).0,
+    };
+    let Some(found) = mend::find(&request)? else { return Ok(None) };
+    let reach = if !found.is_whole {
+        Reach::Partial { before: found.cases_before, after: found.cases }
+    } else if setting.passes_withheld(&program.beside(found.source))? {
+        Reach::Proved { cases: program.judge.problem().cases.len(), inputs: found.inputs }
+    } else {
+        Reach::Refuted
+    };
+    Ok(Some(Repair { steps: found.steps, reach }))
+}
+
+/// All findings in the order in which to act on them.
+pub(super) fn weave(mut recorded: Vec<Recorded>, repair: Option<Repair>) -> Vec<Finding> {
+    let failure = recorded.iter().find(|it| it.finding.standing != Standing::Harmless);
+    let mut findings = match (repair, failure.map(|it| it.finding.clone())) {
+        (Some(repair), Some(failure)) if repair.is_proved() => {
+            proved(&mut recorded, &repair, &failure)
+        }
+        (Some(repair), Some(failure)) => unproved(&mut recorded, &repair, &failure),
+        _ => Vec::new(),
+    };
+    findings.extend(recorded.into_iter().map(|it| it.finding));
+    findings.sort_by_key(|finding| finding.standing == Standing::Harmless);
+    findings
+}
+
+/// A finding for each step. What is left of `recorded` only shows where these mistakes come out.
+fn proved(recorded: &mut Vec<Recorded>, repair: &Repair, failure: &Finding) -> Vec<Finding> {
+    let mut twins: Vec<Option<Recorded>> = repair.steps.iter().map(|_| None).collect();
+    let matches: [fn(&Recorded, &Step) -> bool; 3] = [
+        |it, step| it.finding.standing == Standing::Cause && is_near(&it.finding, step),
+        |it, step| it.is_cured && it.finding.kind == step.kind,
+        |it, step| it.is_cured && step.kind != FindingKind::OutputFormat,
+    ];
+    for is_twin in matches {
+        for (twin, step) in twins.iter_mut().zip(&repair.steps).filter(|(it, _)| it.is_none()) {
+            *twin = recorded.iter().position(|it| is_twin(it, step)).map(|at| recorded.remove(at));
+        }
+    }
+    recorded.retain(|it| {
+        it.finding.place.is_some()
+            && !matches!(it.finding.kind, FindingKind::WrongAnswer | FindingKind::OutputFormat)
+    });
+    for Recorded { finding, .. } in recorded.iter_mut() {
+        finding.standing = finding.standing.max(Standing::Evidence);
+        finding.guesses.clear();
+        finding.change = None;
+    }
+    let finding = |(step, twin): (&Step, Option<Recorded>)| {
+        let told = of_step(step, repair, failure);
+        let Some(Recorded { finding: mut own, is_cured, .. }) = twin else { return told };
+        if !is_cured {
+            own.observe(&step.cause);
+            own.guesses.clear();
+            own.mistake = told.mistake;
+        }
+        Finding { change: told.change, mend: told.mend, ..own }
+    };
+    repair.steps.iter().zip(twins).map(finding).collect()
+}
+
+/// The theories' causes, and then the steps that they do not cover, as evidence.
+fn unproved(recorded: &mut Vec<Recorded>, repair: &Repair, failure: &Finding) -> Vec<Finding> {
+    let causes = recorded.extract_if(.., |it| it.finding.standing == Standing::Cause);
+    let mut findings: Vec<_> = causes.map(|it| it.finding).collect();
+    let is_new = |step: &&Step| !findings.iter().any(|finding| is_near(finding, step));
+    let steps: Vec<_> = repair.steps.iter().filter(is_new).collect();
+    findings.extend(steps.into_iter().map(|step| of_step(step, repair, failure)));
+    recorded.retain(|it| {
+        let is_told = |told: &Finding| told.place == it.finding.place;
+        it.finding.place.is_some() && !findings.iter().any(is_told)
+    });
+    findings
+}
+
+fn is_near(finding: &Finding, step: &Step) -> bool {
+    let place = finding.place.as_ref().filter(|place| place.file == step.place.file);
+    place.is_some_and(|place| place.line.abs_diff(step.place.line) <= 1)
+}
+
+/// A step as a tutor would tell it: what the line does, why that is wrong, and then the change.
+fn of_step(step: &Step, repair: &Repair, failure: &Finding) -> Finding {
+    let kind = match step.kind {
+        FindingKind::WrongAnswer if failure.kind != FindingKind::OutputFormat => failure.kind,
+        kind => kind,
+    };
+    let words = step.observation.iter().chain([&step.cause]).map(|it| sentence(it));
+    let mut finding = Finding::new(kind, text::visible(words.collect::<Vec<_>>().join(" ")));
+    finding.observed.extend(failure.outward.as_ref().map(|outward| outward.message.clone()));
+    let these = if repair.steps.len() == 1 {
+        "changing this"
+    } else {
+        "changing this and the other lines named"
+    };
+    let (standing, mend) = match repair.reach {
+        Reach::Proved { cases, inputs } => {
+            (Standing::Cause, Some(Mend { patch: step.patch.clone(), cases, inputs }))
+        }
+        Reach::Partial { before, after } => {
+            let gain = match after > before {
+                true => format!(
+                    "takes the program from {} to {after}",
+                    text::count(before, "passed case")
+                ),
+                false => "mends some inputs".to_owned(),
+            };
+            finding.observe(format!("{these} {gain}, but something is still wrong"));
+            (Standing::Evidence, None)
+        }
+        Reach::Refuted => {
+            finding.observe(format!("{these} mends this input, but a secret case still fails"));
+            (Standing::Evidence, None)
+        }
+    };
+    Finding {
+        place: Some(step.place.clone()),
+        example: failure.example.clone(),
+        outward: failure.outward.clone(),
+        change: Some(text::visible(&step.change)),
+        mistake: Some(step.mistake.clone()),
+        standing,
+        mend,
+        ..finding
+    }
+}
