@@ -1,6 +1,7 @@
 //! kibitzer's costs as ratios to a baseline that is measured beside them. See `docs/performance.md`.
 
 mod bench;
+mod classes;
 mod judging;
 mod measurement;
 mod workflows;
@@ -9,10 +10,13 @@ use bench::Bench;
 
 type Section = (&'static str, fn(&Bench));
 
-const SECTIONS: [Section; 11] = [
+const SECTIONS: [Section; 14] = [
     ("cases", judging::cost_per_case),
     ("peers", judging::peers),
     ("class", judging::class_of_thirty),
+    ("java", classes::java),
+    ("python", classes::python),
+    ("c", classes::c),
     ("compare", judging::large_output),
     ("start", judging::start_up),
     ("scale", judging::scale),

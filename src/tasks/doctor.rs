@@ -25,6 +25,8 @@ pub(crate) struct Health {
     pub isolation: Option<Isolation>,
     pub tiers: Vec<Check>,
     pub languages: Vec<Check>,
+    /// The names of the languages that few machines have, and that this one lacks.
+    pub not_installed: Vec<String>,
     pub sanitizers: Vec<Check>,
     pub timing: Check,
     pub cache: String,
@@ -37,6 +39,8 @@ pub(crate) struct Check {
     pub ok: bool,
     pub detail: String,
     pub remedy: Option<String>,
+    /// How it differs from what other machines have.
+    pub notes: Vec<String>,
 }
 
 impl Check {
@@ -45,7 +49,7 @@ impl Check {
             Ok(detail) => (true, detail, None),
             Err(error) => (false, error.headline(), error.fix_text().map(str::to_owned)),
         };
-        Self { name: name.to_string(), ok, detail, remedy }
+        Self { name: name.to_string(), ok, detail, remedy, notes: Vec::new() }
     }
 }
 
@@ -66,17 +70,28 @@ pub(crate) fn examine(settings: Settings, cache: &Arc<Cache>) -> Result<Health> 
         Settings { isolation: isolation.or(Some(Isolation::None)), ..settings },
         Arc::clone(cache),
     )?;
-    let examined =
-        engine.parallel(engine.languages(), |language| try_language(&engine, language))?;
+    let (absent, expected): (Vec<_>, Vec<_>) = (engine.languages().iter())
+        .partition(|language| language.optional && engine.installed(language).is_err());
+    let examined = engine.parallel(&expected, |language| try_language(&engine, language))?;
     let (languages, sanitizers): (_, Vec<_>) = examined.into_iter().unzip();
     Ok(Health {
         isolation,
-        tiers: tiers.into_iter().map(|(tier, outcome)| Check::new(tier, outcome)).collect(),
+        tiers: tiers
+            .into_iter()
+            .map(|(tier, outcome)| tier_check(tier, outcome, isolation))
+            .collect(),
         languages,
+        not_installed: absent.iter().map(|language| language.name.clone()).collect(),
         sanitizers: sanitizers.into_iter().flatten().collect(),
         timing,
         cache: cache.root().display().to_string(),
     })
+}
+
+fn tier_check(tier: Isolation, outcome: Result<String>, used: Option<Isolation>) -> Check {
+    let note = "programs cannot open files in /tmp by name; they get $TMPDIR and `tmpfile()`";
+    let applies = tier == Isolation::Landlock && used == Some(tier);
+    Check { notes: applies.then(|| note.into()).into_iter().collect(), ..Check::new(tier, outcome) }
 }
 
 fn try_tier(tier: Isolation) -> Result<String> {
@@ -99,9 +114,10 @@ fn try_language(engine: &Engine, language: &Language) -> Result<(Check, Option<C
         Err(missing) => return Ok((Check::new(&language.name, Err(missing)), None)),
     };
     let version = installed.version.clone().unwrap_or_else(|| "found".into());
-    let works = engine
-        .self_test(&installed, BuildMode::Plain)?
-        .and(engine.self_test(&installed, BuildMode::Checked)?);
+    let mut works = engine.self_test(&installed, BuildMode::Plain)?;
+    if works.is_ok() {
+        works = engine.self_test(&installed, BuildMode::Checked)?;
+    }
     let mut sanitizers = None;
     if works.is_ok() && language.mode_settings(BuildMode::Sanitized).is_some() {
         let remedy = "install the compiler's libasan and libubsan; if they crash at start-up, \
@@ -112,7 +128,11 @@ fn try_language(engine: &Engine, language: &Language) -> Result<(Check, Option<C
             outcome.map(|()| "work".into()).map_err(|error| error.fix(remedy)),
         ));
     }
-    Ok((Check::new(&language.name, works.map(|()| version)), sanitizers))
+    let quirks = installed.language.quirks().iter().filter_map(|quirk| quirk.note.clone());
+    let libraries = (installed.libraries().iter())
+        .map(|folder| format!("programs can import the modules in {}", folder.display()));
+    let notes = quirks.chain(libraries).collect();
+    Ok((Check { notes, ..Check::new(&language.name, works.map(|()| version)) }, sanitizers))
 }
 
 /// Times the same work again and again, and compares the slow runs with the fast ones.

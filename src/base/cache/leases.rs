@@ -59,6 +59,13 @@ impl Leases {
         Lease { leases: Arc::clone(self), name, content, revision: 0 }
     }
 
+    /// This command's own folder.
+    pub fn folder(&self) -> Option<PathBuf> {
+        let own = &mut self.held().own;
+        *own = own.take().or_else(|| self.register());
+        own.as_ref().map(|(folder, _)| folder.path().to_owned())
+    }
+
     fn register(&self) -> Option<(TempDir, File)> {
         fs::create_dir_all(&self.board).ok()?;
         let folder = TempDir::new_in(&self.board).ok()?;

@@ -108,6 +108,16 @@ impl Cache {
         &self.root
     }
 
+    /// A folder beside the entries that is removed when the cache closes, or by a later command if
+    /// this one is killed.
+    pub fn private_folder(&self) -> Result<PathBuf> {
+        self.leases.folder().ok_or_else(|| {
+            Error::harness("cannot make a folder in the cache")
+                .in_file(self.root.parent().unwrap_or(&self.root))
+                .fix("free some disk space, or name another folder in KIBITZER_CACHE_DIR")
+        })
+    }
+
     fn place(&self, kind: &str, key: Digest) -> PathBuf {
         let key = Digest::keyed(env!("CARGO_PKG_VERSION")).with(GENERATION).with(key).finish();
         self.root.join(kind).join(format!("{key:.40}"))

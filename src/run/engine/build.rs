@@ -162,7 +162,13 @@ impl Engine {
             .extend(lines(&fs::read_to_string(folder.path().join(RETRY_FILE)).unwrap_or_default()));
         let is_prepared_for_runs =
             plan.installed.language.run.iter().any(|it| it.contains("{prepared}"));
+        let language = &plan.installed.language;
+        let shortcut = language.shortcut.iter().filter(|it| it.suits(&plan.staged.files));
+        let mut run_flags = spec.flags(language, &[]);
+        run_flags.extend(shortcut.flat_map(|shortcut| shortcut.flags.clone()));
         Ok(Ok(Program {
+            run_flags,
+            links: self.cache.private_folder()?,
             key: plan.key,
             mode: spec.mode,
             source: source.clone(),

@@ -206,8 +206,15 @@ impl Engine {
             ..Invocation::new(Data::of(""), limits)
         };
         let blanks = Blanks::default().word("module_path", "");
-        let launch =
-            Launch { command, installed, mode: BuildMode::Plain, folders, blanks, invocation };
+        let launch = Launch {
+            command,
+            installed,
+            mode: BuildMode::Plain,
+            folders,
+            executable: None,
+            blanks,
+            invocation,
+        };
         self.turn().execute(&self.execution(launch), None, &|| false)
     }
 }

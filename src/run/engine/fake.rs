@@ -15,10 +15,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::installed::Toolchains;
-use super::{BuildMode, Capture, Ending, Engine, Outcome, Pipes, Run, Shared};
+use super::{BuildMode, Ending, Engine, Outcome, Pipes, Run, Shared};
 use crate::base::cache::Cache;
 use crate::base::{ByteSize, Events, Isolation, Limits, Result, SourceFile};
-use crate::run::sandbox::{Execution, Sandbox, Trouble};
+use crate::run::sandbox::{Capture, Execution, Sandbox, Trouble};
 use crate::run::toolchain::{Languages, PROGRAM};
 
 /// What a program was started with.

@@ -10,7 +10,8 @@ use crate::base::{Result, SourceFile, files};
 /// Holds the scripts that stand in for the compiler. It comes first on `PATH`.
 const WRAPPERS: &str = ".kibitzer";
 /// The target is asked for by name only if the default one does not make it.
-const SCRIPT: &str = r#"PATH=$HOME/.kibitzer:$PATH; make && { [ -e "$0" ] || make -- "$0"; }"#;
+const SCRIPT: &str =
+    r#"PATH=$HOME/.kibitzer:$PATH; make -s && { [ -e "$0" ] || make -s -- "$0"; }"#;
 
 impl Engine {
     pub(super) fn make(&self, plan: &BuildPlan, target: &str) -> Result<Compiled> {

@@ -16,6 +16,8 @@ mod schedule;
 mod support;
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_with_compilers;
 mod threads;
 mod turn;
 
@@ -36,8 +38,8 @@ use self::precompile::ExpectedBuilds;
 use self::schedule::{JobId, Schedule};
 use self::threads::Threads;
 use crate::base::cache::Cache;
+pub(crate) use crate::base::catch_interrupts;
 use crate::base::{Cancel, Error, Events, Isolation, Result, Source};
-pub(crate) use crate::base::{catch_interrupts, check_interrupt};
 pub(crate) use crate::run::sandbox::{Capture, Ending, Outcome, Pipes, Run};
 use crate::run::sandbox::{Pool, Sandbox};
 pub(crate) use crate::run::toolchain::BuildMode;
@@ -103,7 +105,7 @@ impl Engine {
             .jobs
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let languages = Languages::load(settings.workspace.as_deref())?;
-        let sandbox = Box::new(Pool::new(settings.isolation, jobs)?);
+        let sandbox = Box::new(Pool::new(settings.isolation, jobs, cache.private_folder()?)?);
         let engine = Self::over(Shared::new(sandbox, jobs, languages), cache, settings.events);
         engine.require_hidden(engine.cache.root())?;
         Ok(engine)

@@ -152,7 +152,9 @@ impl Engine {
         match (source.language.as_deref(), source.files.as_slice()) {
             (Some(SCRIPTS), _) => {
                 if source.file("build").is_some() {
-                    language.compile = ["/bin/sh", "-c", "./build"].map(String::from).into();
+                    // Links are not kept after a build, so one named `run` gives way to its target.
+                    let script = "./build && if [ -L run ]; then cp -L run .run && mv .run run; fi";
+                    language.compile = ["/bin/sh", "-c", script].map(String::from).into();
                 }
                 language.run =
                     ["/bin/sh", "-c", r#"exec "$0" "$@""#, "{folder}/run"].map(String::from).into();

@@ -7,7 +7,7 @@ use super::turn::Launch;
 use super::{BuildMode, BuildSpec, Installed, Invocation, Run};
 use crate::base::cache::Lease;
 use crate::base::{ByteSize, Digest, Result, Source, files};
-use crate::run::sandbox;
+use crate::run::sandbox::{self, Executable};
 use crate::run::toolchain::{Blanks, Language, PROGRAM, Renames};
 
 /// What a virtual machine needs beside its heap.
@@ -27,7 +27,10 @@ pub(crate) struct Program {
     pub(super) folder: Arc<Lease>,
     /// What the language's `prepare` made, if runs need it.
     pub(super) prepared: Option<Arc<Lease>>,
+    /// The sandbox's folder for links to executables.
+    pub(super) links: PathBuf,
     pub(super) entry: String,
+    pub(super) run_flags: Vec<String>,
     pub(super) renames: Renames,
 }
 
@@ -53,7 +56,13 @@ impl Program {
     /// What a run wrote to stderr, with files named as their author knows them.
     pub fn stderr_of(&self, run: &Run) -> String {
         let text = String::from_utf8_lossy(&run.stderr.ends(REPORT_BYTES)).into_owned();
-        self.renames.undo(&text.replace(&format!("{}/", self.folder.path().display()), ""))
+        let text = text.replace(&format!("{}/", self.folder.path().display()), "");
+        // An executable is run from a link, in one of the folders here.
+        let links = format!("{}/", self.links.display());
+        let mut parts = text.split(&links);
+        let start = parts.next().unwrap_or_default().to_owned();
+        let rest = parts.map(|part| part.split_once('/').map_or(part, |(_, rest)| rest));
+        self.renames.undo(&rest.fold(start, |text, part| text + part))
     }
 
     /// The size of its static data, if the machine cannot even load that. The kernel then ends it
@@ -75,21 +84,30 @@ impl Program {
         let root = self.entry.trim_start_matches("./").contains('/').then(|| self.folder.path());
         let modules = root.into_iter().chain(toolchain.libraries.iter().map(PathBuf::as_path));
         let blanks = Blanks::default()
-            .list("flags", &self.spec.flags(language, &[]))
+            .list("flags", &self.run_flags)
             .word("program", self.executable().display())
             .word("folder", self.folder.path().display())
             .word("entry", &self.entry)
             .word("heap_mib", heap)
             .word("young_mib", (heap / 8).clamp(2, 64))
             .word("stack_mib", (heap / 2).min(512))
+            .word("stack_kib", (heap / 2).min(512) * 1024)
             .word("module_path", std::env::join_paths(modules).unwrap_or_default().display())
             .path("prepared", self.prepared.as_deref().map(Lease::path));
         let command = match self.spec.rules.make {
             Some(_) => vec![self.executable().display().to_string()],
             None => blanks.fill(&language.run, toolchain),
         };
-        let folders = self.prepared.iter().chain([&self.folder]).cloned().collect();
-        Launch { command, installed: &self.installed, mode: self.mode, folders, blanks, invocation }
+        // A sanitizer's report names the executable's path, which must then be the same each time.
+        let stands_alone = self.spec.rules.make.is_none()
+            && language.run == ["{program}"]
+            && self.mode != BuildMode::Sanitized;
+        let executable = stands_alone
+            .then(|| Executable { path: self.executable(), revision: self.folder.revision() });
+        let own = Some(&self.folder).filter(|_| !stands_alone);
+        let (installed, folders) =
+            (&self.installed, self.prepared.iter().chain(own).cloned().collect());
+        Launch { command, installed, mode: self.mode, folders, executable, blanks, invocation }
     }
 }
 

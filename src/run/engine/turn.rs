@@ -7,7 +7,7 @@ use super::{BuildMode, Engine, Installed, Pipes, Program, Run};
 use crate::base::cache::Lease;
 use crate::base::{ByteSize, Cancel, Error, Fault, Limits, Result};
 use crate::problem::Data;
-use crate::run::sandbox::{Execution, Request, Trouble, View};
+use crate::run::sandbox::{Executable, Execution, Request, Trouble, View};
 use crate::run::toolchain::Blanks;
 
 /// Scratch folders come in multiples of this, so that runs with similar needs share a cell.
@@ -48,6 +48,8 @@ pub(super) struct Launch<'a> {
     pub mode: BuildMode,
     /// Folders of the cache that it may read.
     pub folders: Vec<Arc<Lease>>,
+    /// The command's first word, if that one file is all that it needs of the cache.
+    pub executable: Option<Executable>,
     /// For the language's environment.
     pub blanks: Blanks,
     pub invocation: Invocation,
@@ -89,8 +91,10 @@ impl Turn<'_> {
         let mut execution = self.engine.execution(program.launch(invocation));
         // Not for compilers, whose messages would get quotation marks outside ASCII.
         let environment = &mut execution.request.environment;
-        if !environment.iter().any(|pair| pair.starts_with("LANG=")) {
-            environment.push("LANG=C.UTF-8".into());
+        for (name, usual) in [("LANG=", "C.UTF-8"), ("USER=", "kibitzer")] {
+            if !environment.iter().any(|pair| pair.starts_with(name)) {
+                environment.push(format!("{name}{usual}"));
+            }
         }
         self.execute(&execution, pipes, stop)
     }
@@ -128,11 +132,13 @@ impl Turn<'_> {
 
 impl Engine {
     pub(super) fn execution(&self, launch: Launch<'_>) -> Execution {
-        let Launch { mut command, installed, mode, folders, blanks, invocation } = launch;
+        let Launch { mut command, installed, mode, folders, executable, blanks, invocation } =
+            launch;
         let Invocation { args, stdin, files, collect, limits } = invocation;
         let Installed { language, toolchain, .. } = installed;
         command.extend(args);
 
+        let blanks = blanks.path("prefix", toolchain.prefix(language));
         let for_mode = language.mode_settings(mode).into_iter().flat_map(|it| &it.environment);
         let own = language.environment.iter().chain(for_mode).map(|pair| blanks.fill_word(pair));
         let environment = [format!("PATH={}", toolchain.search_path())].into_iter().chain(own);
@@ -150,7 +156,7 @@ impl Engine {
             scratch: ByteSize(needed.0.next_multiple_of(SCRATCH_STEP.0)),
             revision: folders.iter().fold(installed.revision(), |all, it| all ^ it.revision()),
         };
-        Execution { request, view, stdin, files, collect }
+        Execution { request, view, executable, stdin, files, collect }
     }
 }
 

@@ -1,19 +1,21 @@
 //! The harness's side of one warden.
 
-use std::io;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
+use std::{fs, io};
 
 use rustix::net::sockopt::{Timeout, set_socket_timeout};
 use serde::de::DeserializeOwned;
+use tempfile::TempDir;
 
 use super::leftovers::HostFolder;
 use super::scratch::Scratch;
 use super::wire::{Order, Reply, Report, Setup, Wire};
-use super::{Request, View, warden};
-use crate::base::{Error, Isolation, Result};
+use super::{Executable, Request, View, warden};
+use crate::base::{Error, IoContext, Isolation, Result};
 
 /// How soon a run notices that it is no longer wanted.
 const STOP_CHECK: Duration = Duration::from_millis(20);
@@ -23,6 +25,9 @@ pub(super) struct Cell {
     view: View,
     scratch: Scratch,
     warden: Warden,
+    /// A folder that it can read besides its view, and the executable that is linked there.
+    program_folder: Option<TempDir>,
+    linked: Option<Executable>,
 }
 
 /// A warden's process. Dropping it ends the process, and whatever that is running.
@@ -34,21 +39,42 @@ struct Warden {
 }
 
 impl Cell {
-    pub(super) fn start(isolation: Isolation, view: View) -> Result<Self> {
+    /// With a `home` to make a folder in, it can run any [`Executable`].
+    pub(super) fn start(isolation: Isolation, view: View, home: Option<&Path>) -> Result<Self> {
+        let program_folder = home.map(|home| TempDir::new_in(home).writing(home)).transpose()?;
         let folder = (isolation != Isolation::Namespaces).then(HostFolder::new).transpose()?;
         let mut warden = Warden::spawn(folder).map_err(lost)?;
         let scratch = warden.folder.as_ref().map(|folder| folder.path().to_owned());
-        let setup = Setup { isolation, view: view.clone(), scratch };
+        let mut setup = Setup { isolation, view: view.clone(), scratch };
+        setup.view.readable.extend(program_folder.iter().map(|folder| folder.path().to_owned()));
         warden.wire.send(&setup, &[]).map_err(lost)?;
         // The scratch folder comes first, since a confined warden cannot send descriptors.
         let folder = warden.reply::<()>(|| false)?.1.pop();
         warden.reply::<()>(|| false)?;
         let scratch = folder.ok_or(io::ErrorKind::InvalidData.into()).and_then(Scratch::adopt);
-        Ok(Self { view, scratch: scratch.map_err(lost)?, warden })
+        Ok(Self { view, scratch: scratch.map_err(lost)?, warden, program_folder, linked: None })
     }
 
-    pub(super) fn view(&self) -> &View {
-        &self.view
+    pub fn suits(&self, view: &View, executable: Option<&Executable>) -> bool {
+        self.view == *view && self.program_folder.is_some() == executable.is_some()
+    }
+
+    /// Puts `executable` in place of the last one, and returns the path to run it by.
+    pub fn link(&mut self, executable: &Executable) -> Result<PathBuf> {
+        let folder =
+            self.program_folder.as_ref().ok_or_else(|| lost(io::ErrorKind::NotFound.into()))?;
+        let path = folder.path().join("program");
+        if self.linked.as_ref() != Some(executable) {
+            if self.linked.take().is_some() {
+                fs::remove_file(&path).writing(&path)?;
+            }
+            // Some file systems have no hard links.
+            fs::hard_link(&executable.path, &path)
+                .or_else(|_| fs::copy(&executable.path, &path).map(drop))
+                .writing(&path)?;
+            self.linked = Some(executable.clone());
+        }
+        Ok(path)
     }
 
     pub fn scratch(&self) -> &Scratch {

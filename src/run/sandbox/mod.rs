@@ -22,6 +22,7 @@ mod warden;
 mod wire;
 
 use std::os::fd::OwnedFd;
+use std::path::PathBuf;
 
 pub(crate) use capture::Capture;
 pub(crate) use pool::Pool;
@@ -47,11 +48,21 @@ pub(crate) trait Sandbox: Send + Sync {
 pub(crate) struct Execution {
     pub request: Request,
     pub view: View,
+    pub executable: Option<Executable>,
     pub stdin: Data,
     /// Put in the working folder first. A name that ends in `/` makes an empty folder.
     pub files: Vec<(String, Data)>,
     /// Names in the working folder. One that ends in `/` stands for all below it.
     pub collect: Vec<String>,
+}
+
+/// A program of one file that lies outside the view. It is linked into a folder of the cell's own
+/// for its runs, so that a new program does not cost a new cell.
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Executable {
+    pub path: PathBuf,
+    /// Differs when the file at that path was made again.
+    pub revision: u64,
 }
 
 impl Execution {

@@ -3,22 +3,27 @@
 use std::collections::VecDeque;
 use std::io;
 use std::os::fd::AsFd;
+use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use super::capture::sealed_input;
 use super::cell::Cell;
-use super::{Capture, Ending, Execution, Pipes, Run, Sandbox, Trouble, View, leftovers};
+use super::{
+    Capture, Ending, Executable, Execution, Pipes, Run, Sandbox, Trouble, View, leftovers,
+};
 use crate::base::{Error, Isolation, Result};
 
 pub(crate) struct Pool {
     isolation: Isolation,
     idle: Mutex<VecDeque<Cell>>,
     most_idle: usize,
+    /// Where cells keep their links to executables.
+    home: PathBuf,
 }
 
 impl Pool {
     /// Takes the tier asked for, or the best that works here. Never falls back to none.
-    pub fn new(wanted: Option<Isolation>, jobs: usize) -> Result<Self> {
+    pub fn new(wanted: Option<Isolation>, jobs: usize, home: PathBuf) -> Result<Self> {
         let (isolation, probe) = match wanted {
             Some(tier) => Self::try_tier(tier).map(|cell| (tier, cell)).map_err(|cause| {
                 Error::harness(format!("`{tier}` isolation does not work here: {cause}"))
@@ -30,7 +35,7 @@ impl Pool {
             leftovers::sweep(&std::env::temp_dir());
         }
         // A worker may need a compiler, a candidate, a checker and a reference in turn.
-        Ok(Self { isolation, idle: Mutex::new([probe].into()), most_idle: 4 * jobs })
+        Ok(Self { isolation, idle: Mutex::new([probe].into()), most_idle: 4 * jobs, home })
     }
 
     fn best_tier() -> Result<(Isolation, Cell)> {
@@ -54,12 +59,14 @@ impl Pool {
     /// Sets a tier up for real, since some hosts grant a namespace and then refuse its mounts.
     /// The cell is already winding down, and is returned only to be waited for later.
     fn try_tier(tier: Isolation) -> Result<Cell, String> {
-        Cell::start(tier, View::default()).inspect(Cell::dismiss).map_err(|error| error.headline())
+        Cell::start(tier, View::default(), None)
+            .inspect(Cell::dismiss)
+            .map_err(|error| error.headline())
     }
 
-    fn take_idle(&self, view: &View) -> Option<Cell> {
+    fn take_idle(&self, view: &View, executable: Option<&Executable>) -> Option<Cell> {
         let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let index = idle.iter().rposition(|cell| cell.view() == view)?;
+        let index = idle.iter().rposition(|cell| cell.suits(view, executable))?;
         idle.remove(index)
     }
 
@@ -81,21 +88,28 @@ impl Sandbox for Pool {
         pipes: Option<Pipes>,
         stop: &dyn Fn() -> bool,
     ) -> Result<(Run, Option<Trouble>)> {
-        let Execution { request, view, stdin, files, collect } = execution;
+        let Execution { request, view, executable, stdin, files, collect } = execution;
         let (stdin, piped) = match pipes {
             Some(Pipes { stdin, stdout }) => (stdin, Some(stdout)),
             None => (sealed_input(stdin.open()?).map_err(no_room)?, None),
         };
         let (stdout, stderr) = (Capture::new().map_err(no_room)?, Capture::new().map_err(no_room)?);
-        let mut cell = match self.take_idle(view) {
+        let mut cell = match self.take_idle(view, executable.as_ref()) {
             Some(cell) => cell,
-            None => Cell::start(self.isolation, view.clone())?,
+            None => {
+                Cell::start(self.isolation, view.clone(), executable.as_ref().map(|_| &*self.home))?
+            }
         };
+        let mut request = request.clone();
+        let linked = executable.as_ref().map(|executable| cell.link(executable)).transpose()?;
+        if let Some(path) = &linked {
+            request.command[0] = path.display().to_string();
+        }
         for (name, data) in files {
             cell.scratch().place(name, data.open()?).map_err(no_room)?;
         }
         let output = piped.as_ref().map_or(stdout.as_fd(), AsFd::as_fd);
-        cell.launch(request.clone(), [stdin.as_fd(), output, stderr.as_fd()])?;
+        cell.launch(request, [stdin.as_fd(), output, stderr.as_fd()])?;
         drop((stdin, piped));
         let report = cell.wait(stop)?;
 

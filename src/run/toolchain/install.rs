@@ -90,6 +90,11 @@ impl Toolchain {
         self.tools.get(name).map_or_else(|| name.to_owned(), |path| path.display().to_string())
     }
 
+    /// The folder that the compiler is installed in, above its `bin`.
+    pub fn prefix(&self, language: &Language) -> Option<&Path> {
+        prefix_of(self.tools.get(language.compile.first()?)?)
+    }
+
     /// `PATH` inside the sandbox.
     pub fn search_path(&self) -> String {
         let own = self.tools.values().filter_map(|tool| tool.parent()?.to_str());

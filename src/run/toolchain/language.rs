@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use regex::Regex;
 use serde::Deserialize;
 
+use super::shortcut::Shortcut;
 use crate::base::{ByteSize, Limits, Source, SourceFile};
 
 /// A way to build a source.
@@ -57,6 +58,7 @@ pub(crate) struct Language {
     pub precompile: Vec<String>,
     pub batch: Option<Batch>,
     pub run: Vec<String>,
+    pub shortcut: Option<Shortcut>,
     pub flags: Vec<String>,
     pub folder_flags: Vec<String>,
     pub run_flag_prefixes: Vec<String>,

@@ -7,6 +7,7 @@ mod install;
 mod language;
 mod libraries;
 mod prelude;
+mod shortcut;
 mod stage;
 pub(crate) mod stamp;
 mod table;

@@ -120,8 +120,12 @@ fn make_way(table: &mut Table, id: &str, change: &Value) {
     if built_in.contains_key("optional") && sets("extensions") && sets("run") {
         // A whole definition, perhaps from before the language was built in.
         built_in.clear();
-    } else if sets("compile") {
+    }
+    if sets("compile") {
         built_in.remove("batch");
+    }
+    if sets("run") || sets("flags") {
+        built_in.remove("shortcut");
     }
 }
 

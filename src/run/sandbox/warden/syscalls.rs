@@ -13,6 +13,7 @@ pub(super) const ALLOWED: &[c_long] = &[
     SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_ftruncate, SYS_fsync,
     SYS_fdatasync, SYS_copy_file_range, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl,
     SYS_epoll_pwait, SYS_eventfd2, SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_shutdown,
+    SYS_getsockname, SYS_getsockopt,
     // Paths, which the mounts or Landlock decide on.
     SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2,
     SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat,
@@ -31,7 +32,10 @@ pub(super) const ALLOWED: &[c_long] = &[
     // Clocks and facts.
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
     SYS_times, SYS_getitimer, SYS_setitimer, SYS_timer_settime, SYS_timer_gettime,
-    SYS_timer_delete, SYS_getrandom, SYS_uname, SYS_sysinfo,
+    SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime, SYS_timerfd_gettime,
+    SYS_getrandom, SYS_uname, SYS_sysinfo,
+    // With no capabilities, these can only set the ids that a process already has. `make` does so.
+    SYS_setresuid, SYS_setresgid,
     // These can only take rights away.
     SYS_landlock_create_ruleset, SYS_landlock_add_rule, SYS_landlock_restrict_self,
 ];
