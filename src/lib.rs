@@ -33,6 +33,8 @@ mod problem;
 mod report;
 mod run;
 mod search;
+#[cfg(feature = "server")]
+mod server;
 mod tasks;
 
 pub use api::{Harness, HarnessBuilder, Problem};

@@ -77,6 +77,9 @@ pub(super) struct Args {
     /// Grade part K of N, counted from 1; `merge` joins the parts
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
+    #[cfg(feature = "server")]
+    #[command(flatten)]
+    queue: super::worker::QueueOptions,
 }
 
 /// What may be set on the command line in place of `course.toml`.
@@ -198,6 +201,9 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
         picks: args.picks,
         shard: args.shard,
         fresh: args.fresh,
+        #[cfg(feature = "server")]
+        workers: args.queue.workers(context)?.map(|workers| Box::new(workers) as _),
+        #[cfg(not(feature = "server"))]
         workers: None,
     };
     publish(&plan.out, plan.shard, context, |earlier| {

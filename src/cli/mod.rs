@@ -1,6 +1,8 @@
 //! The command line: a file for each command.
 
 mod audit;
+#[cfg(feature = "server")]
+mod backup;
 mod completions;
 mod context;
 mod doctor;
@@ -9,15 +11,21 @@ mod export;
 mod generate;
 mod grade;
 mod init;
+#[cfg(feature = "server")]
+mod invite;
 mod judge;
 mod list;
 mod merge;
 mod new;
 mod options;
+#[cfg(feature = "server")]
+mod serve;
 mod show;
 mod snapshot;
 mod verify;
 mod watch;
+#[cfg(feature = "server")]
+mod worker;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -56,6 +64,14 @@ enum Command {
     Explain(explain::Args),
     Grade(grade::Args),
     Merge(merge::Args),
+    #[cfg(feature = "server")]
+    Serve(serve::Args),
+    #[cfg(feature = "server")]
+    Invite(invite::Args),
+    #[cfg(feature = "server")]
+    Backup(backup::Args),
+    #[cfg(feature = "server")]
+    Worker(worker::Args),
     List(list::Args),
     Show(show::Args),
     Init(init::Args),
@@ -123,6 +139,14 @@ impl Command {
             Self::Explain(args) => explain::run(args, context),
             Self::Grade(args) => grade::run(args, context),
             Self::Merge(args) => merge::run(args, context),
+            #[cfg(feature = "server")]
+            Self::Serve(args) => serve::run(args, context),
+            #[cfg(feature = "server")]
+            Self::Invite(args) => invite::run(args, context),
+            #[cfg(feature = "server")]
+            Self::Backup(args) => backup::run(args, context),
+            #[cfg(feature = "server")]
+            Self::Worker(args) => worker::run(args, context),
             Self::List(args) => list::run(args, context),
             Self::Show(args) => show::run(args, context),
             Self::Init(args) => init::run(args, context),
@@ -135,5 +159,13 @@ impl Command {
             Self::Doctor(args) => doctor::run(args, context),
             Self::Completions(args) => completions::run(args, context),
         }
+    }
+}
+
+#[cfg(feature = "server")]
+impl Context {
+    /// As `report`, for text that must not be wrapped because it holds links.
+    fn announce(&self, document: &impl serde::Serialize, text: &str) -> Result<()> {
+        if self.shared.json { self.report(document, Default::default) } else { self.print(text) }
     }
 }

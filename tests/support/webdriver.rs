@@ -2,12 +2,16 @@
 
 #![allow(dead_code, reason = "each test crate uses its own part of this module")]
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
+#[path = "http.rs"]
+pub mod http;
+
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use serde_json::{Value, json};
+
+use self::http::Request;
 
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
                      --disable-background-networking --disable-component-update \
@@ -43,7 +47,37 @@ impl Browser {
     }
 
     pub fn open(&self, page: &Path) {
-        self.post("/url", json!({"url": format!("file://{}", page.display())}));
+        self.visit(&format!("file://{}", page.display()));
+    }
+
+    pub fn visit(&self, url: &str) {
+        self.post("/url", json!({"url": url}));
+    }
+
+    /// Sends a command of Chromium's own protocol.
+    pub fn devtools(&self, command: &str, parameters: Value) -> Value {
+        self.post("/goog/cdp/execute", json!({"cmd": command, "params": parameters}))
+    }
+
+    /// Shows pages as a screen of this width would, in the `light` or the `dark` scheme.
+    pub fn emulate(&self, width: u32, scheme: &str) {
+        let screen =
+            json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false});
+        self.devtools("Emulation.setDeviceMetricsOverride", screen);
+        let features = json!([{"name": "prefers-color-scheme", "value": scheme}]);
+        self.devtools("Emulation.setEmulatedMedia", json!({"features": features}));
+    }
+
+    /// Saves the whole page as a PNG.
+    #[cfg(feature = "server")]
+    pub fn screenshot(&self, path: &Path) {
+        use base64::prelude::{BASE64_STANDARD, Engine};
+        let mut clip = self.devtools("Page.getLayoutMetrics", json!({}))["cssContentSize"].take();
+        clip["scale"] = json!(1);
+        let wanted = json!({"captureBeyondViewport": true, "clip": clip});
+        let picture = self.devtools("Page.captureScreenshot", wanted);
+        std::fs::write(path, BASE64_STANDARD.decode(picture["data"].as_str().unwrap()).unwrap())
+            .unwrap();
     }
 
     pub fn back(&self) {
@@ -88,31 +122,19 @@ impl Browser {
     }
 
     fn post(&self, path: &str, body: Value) -> Value {
-        let reply = self.request("POST", path, &body.to_string()).unwrap();
-        let value = serde_json::from_slice::<Value>(&reply).unwrap()["value"].take();
+        let value = self.request("POST", path).json(&body).send().json()["value"].take();
         assert!(value.get("error").is_none(), "{path} {body}: {}", value["message"]);
         value
     }
 
-    fn request(&self, method: &str, path: &str, body: &str) -> std::io::Result<Vec<u8>> {
-        let mut stream = TcpStream::connect(("127.0.0.1", self.port))?;
-        let (session, length) = (&self.session, body.len());
-        let headers = format!("Host: 127.0.0.1\r\nContent-Length: {length}\r\n");
-        let request = format!("{method} /session{session}{path} HTTP/1.1\r\n{headers}\r\n{body}");
-        stream.write_all(request.as_bytes())?;
-        let mut reader = BufReader::new(stream);
-        let headers = reader.by_ref().lines().map_while(Result::ok).take_while(|l| !l.is_empty());
-        let lengths = headers.filter_map(|line| {
-            line.to_lowercase().strip_prefix("content-length:")?.trim().parse().ok()
-        });
-        let mut reply = vec![0; lengths.last().unwrap_or(0)];
-        reader.read_exact(&mut reply).map(|()| reply)
+    fn request(&self, method: &str, path: &str) -> Request {
+        Request::new(self.port, method, &format!("/session{}{path}", self.session))
     }
 }
 
 impl Drop for Browser {
     fn drop(&mut self) {
-        let _ = self.request("DELETE", "", "");
+        let _ = self.request("DELETE", "").try_send();
         let _ = self.driver.kill();
         let _ = self.driver.wait();
     }

@@ -1,0 +1,3 @@
+//! Scores explain.
+
+fn main() {}
