@@ -2,16 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::base::{CandidateResult, HintLevel};
-use crate::problem::Problem;
-use crate::tasks::feedback::{
-    Advice, CaseFeedback, Disclosure, Feedback, Judged, ListedCase, ShownRun,
-};
-
-pub(crate) fn results(problem: &Problem, result: &CandidateResult) -> Value {
-    let judged = Judged { result, findings: &[], cases: &ListedCase::all(problem) };
-    document(&Feedback::new(judged, Disclosure::student(HintLevel::Cause)))
-}
+use crate::tasks::feedback::{Advice, CaseFeedback, Feedback, ShownRun};
 
 /// The score is out of 100. After a judge error there is none, which Gradescope shows as a failure
 /// of the autograder and not as a zero.

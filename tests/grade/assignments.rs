@@ -6,7 +6,7 @@ use predicates::prelude::*;
 use predicates::str::contains;
 use serde_json::{Value, json};
 
-use crate::support::{Folder, installed};
+use crate::support::{Folder, assert_same_shape, installed, json};
 use crate::{NARROW, RIGHT, marks, results, with_problem};
 
 const COURSE: &str = r#"version = 1
@@ -148,6 +148,7 @@ fn a_mistake_in_either_file_gives_its_line_and_writes_nothing() {
         ("id,problem,score,comment\nanne,,50,", "line 2: `anne` is no student"),
         ("id,problem,score,comment\n\nann,sub,50,", "line 3: `sub` is not a problem"),
         ("id,problem,score,comment\nann,,17/20,", "line 2: `17/20` is not a score"),
+        ("id,problem,score,comment\nann,,1.5.27,", "line 2: `1.5.27` is not a score"),
         ("id,problem,score,comment\nann,,101,", "line 2: `101` is not a score"),
         ("id,problem,score,comment\nann,,+5,", "line 2: `+5` is a change"),
         ("id,problem,score,comment\nann,,7,5,good", "line 2: it has more cells"),
@@ -202,4 +203,44 @@ fn gradescope_scores_as_grade_does() {
         folder.run(&format!("judge sum a.c --gradescope g.json {options}")).code(1);
         assert_eq!(serde_json::from_str::<Value>(&folder.read("g.json")).unwrap()["score"], score);
     }
+}
+
+#[test]
+fn a_broken_rule_costs_its_share_and_a_failed_call_is_shown() {
+    if !installed("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    let manifest = r#"version = 1
+rules = { forbid = ["sorted"], penalty = 50 }
+cases = [{ name = "sample/two", call = "least([2, 1])" }, { name = "secret/one", call = "least([77])" }]
+"#;
+    folder.write("least/problem.toml", manifest);
+    folder.write("least/solution.py", "def least(items):\n    return min(items)\n");
+    folder.write("class/ann.py", "def least(items):\n    return sorted(items)[-1]\n");
+    folder.run("generate least").success();
+    folder.run("grade class --problem least --score-by cases --out marks").success();
+    assert_eq!(marks(&results(&folder, "marks")), ["ann judged 25"]);
+    folder.run("judge least class/ann.py --score-by cases --gradescope g.json").code(1);
+    for shown in ["marks/feedback/ann.html", "g.json"].map(|file| folder.read(file)) {
+        for part in ["least([2, 1])", "ann.py, line 2", "costs 50% of the score", "25"] {
+            assert!(shown.contains(part), "{part} is not in {shown}");
+        }
+        assert!(!shown.contains("least([77])"));
+    }
+}
+
+#[test]
+fn a_frozen_course_and_its_folder_of_marks_give_the_same_marks() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = with_course();
+    folder.copy("tests/frozen/course", ".");
+    let grades = folder.read("marks/grades.csv");
+    let run = folder.run(&format!("{LAB} --json")).success();
+    let today = json(&run.stderr(contains("changed since").not()));
+    assert_eq!(today["changes"], json!([]));
+    assert_eq!(folder.read("marks/grades.csv"), grades);
+    assert_same_shape("course/marks/results.json", &today);
 }

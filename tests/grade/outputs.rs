@@ -112,6 +112,72 @@ fn findings_reach_the_feedback_without_a_secret_and_group_the_class() {
 }
 
 #[test]
+fn the_class_is_grouped_by_mistake_and_inputs_that_the_cases_miss_are_offered() {
+    if !installed("gcc") {
+        return;
+    }
+    let adds = |sum: &str| RIGHT.replace("a + b", sum);
+    let folder = with_class(&[
+        ("ann.c", &RIGHT.replace(r"\n", "/n")),
+        ("bob.c", &adds("b + a").replace(r"\n", "/n")),
+        ("cat.c", &adds("a + b + 1")),
+        ("dan.c", &adds("a + b + (b > 2)")),
+        ("eve.c", RIGHT),
+    ]);
+    std::fs::remove_dir_all(folder.join("sum")).unwrap();
+    folder.write("sum/input.ctd", "INT(0, 90000000) SPACE INT(0, 9) NEWLINE EOF\n");
+    folder.write("sum/solution.c", RIGHT).write("sum/problem.toml", MANIFEST);
+    folder.run("generate sum").success();
+    let run = folder.run(&format!("{GRADE} --explain --budget 5s")).success();
+    assert!(stdout(&run).contains("Commonest mistakes:") && stdout(&run).contains("new-cases/"));
+    let class = results(&folder, "marks");
+    assert_eq!(class["mistakes"][0]["students"], serde_json::json!(["ann", "bob"]));
+    assert_eq!(class["mistakes"][0]["example"]["place"]["line"], 2);
+    let [missing] = &class["missing_cases"].as_array().unwrap()[..] else { panic!("{class:#}") };
+    assert_eq!(
+        [&missing["input"], &missing["answer"], &missing["students"][0]],
+        ["0 3\n", "3\n", "dan"]
+    );
+    assert_eq!(marks(&class)[3], "dan judged 100");
+    assert_eq!(folder.read("marks/feedback/ann.html").matches(r#"class="advice""#).count(), 1);
+
+    // The offered entry is a case as it stands.
+    let entry = folder.read("marks/new-cases/sum/cases.toml").replace("[[cases]]", "");
+    let entry = entry.trim().replacen('\n', ", ", 1);
+    folder.edit("sum/problem.toml", "cases = [", &format!("cases = [{{ {entry} }},"));
+    folder.run("generate sum").success();
+    folder.run(GRADE).success().stdout(predicates::str::contains("dan  100 → 0"));
+}
+
+#[test]
+fn hints_stop_where_the_teacher_says() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = with_class(&[("ann.c", &RIGHT.replace(r"\n", "/n"))]);
+    for (level, expected) in [("verdict", 0), ("input", 1), ("line", 2), ("cause", 3)] {
+        folder.run(&format!("{GRADE} --hints {level}")).success();
+        let page = folder.read("marks/feedback/ann.html");
+        let told =
+            ["Expected", "ann.c, line 2", "with a backslash"].map(|part| page.contains(part));
+        assert_eq!(told, [0, 1, 2].map(|part| part < expected), "{level}");
+    }
+}
+
+#[test]
+fn a_suggested_pick_is_never_wrapped() {
+    let name = "Maria de las Mercedes Fernandez de la Torre";
+    let file = "the first of two rather long file names.c";
+    let folder = with_class(&[
+        (&format!("{name}/{file}"), RIGHT),
+        (&format!("{name}/z.c"), NARROW),
+        ("x.pdf", ""),
+    ]);
+    let run = folder.run(GRADE).code(1);
+    assert!(stdout(&run).contains(&format!("--pick '{name}={file}'\n")), "{}", stdout(&run));
+}
+
+#[test]
 fn the_spreadsheet_opens_as_utf8_and_runs_nothing() {
     if !installed("gcc") {
         return;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::base::Verdict;
+use crate::base::{Verdict, text};
 use crate::tasks::grade::{Attempt, Class};
 
 /// Some students, by their places in the class.
@@ -50,7 +50,7 @@ pub(super) fn twins(class: &Class) -> Vec<Cluster> {
         Some((attempt.content_digest, lines))
     };
     let mut twins = clusters(class, content, |(_, lines)| {
-        (None, format!("the same {}", crate::base::text::count(lines, "line")))
+        (None, format!("the same {}", text::count(lines, "line")))
     });
     twins.retain(|cluster| cluster.students.len() > 1);
     twins

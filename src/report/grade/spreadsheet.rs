@@ -1,25 +1,21 @@
 //! `grades.csv`, for Excel and its kin.
 
-use crate::base::{Error, Result, Score};
+use crate::base::table::{Table, inert};
+use crate::base::{Result, Score};
 use crate::tasks::grade::{Breakdown, Class, Student};
 
 /// They come last, and only where there is a deadline or an adjustment, so no other column moves.
 const PARTS: [&str; 5] = ["judged score", "days late", "late penalty", "adjustment", "comment"];
 
-/// UTF-8 behind a BOM, without which Excel reads the file in the system's own encoding.
 pub(super) fn grades(class: &Class) -> Result<Vec<u8>> {
-    let mut builder = csv::WriterBuilder::new();
-    let mut writer = builder.terminator(csv::Terminator::CRLF).from_writer(Vec::from("\u{feff}"));
     let has_parts = class.deadline.is_some()
         || class
             .students
             .iter()
             .any(|student| student.breakdown.is_some() || !student.adjustments.is_empty());
     let rows = class.students.iter().map(|student| row(student, class, has_parts));
-    for row in [header(class, has_parts)].into_iter().chain(rows) {
-        writer.write_record(row.into_iter().map(inert)).map_err(Error::harness)?;
-    }
-    writer.into_inner().map_err(Error::harness)
+    let rows = [header(class, has_parts)].into_iter().chain(rows);
+    Table::new(rows.map(|row| row.iter().map(|cell| as_text_or_number(cell)).collect())).to_bytes()
 }
 
 fn header(class: &Class, has_parts: bool) -> Vec<String> {
@@ -62,9 +58,8 @@ fn row(student: &Student, class: &Class, has_parts: bool) -> Vec<String> {
     cells
 }
 
-/// Puts an apostrophe before what a spreadsheet would run as a formula.
-fn inert(cell: String) -> String {
-    const FORMULA: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+/// A negative adjustment starts as a formula does, but must stay a number.
+fn as_text_or_number(cell: &str) -> String {
     let is_negative = cell.starts_with('-') && cell.parse::<f64>().is_ok_and(f64::is_finite);
-    if cell.trim_start().starts_with(FORMULA) && !is_negative { format!("'{cell}") } else { cell }
+    if is_negative { cell.to_owned() } else { inert(cell) }
 }

@@ -32,13 +32,20 @@ fn totals(page: &mut Page, class: &Class) {
     let layout = class.layout.map(|layout| format!(", read as {layout}")).unwrap_or_default();
     let students = count(class.students.len(), "student");
     page.paragraph(0, Tone::Strong, &format!("{students}{shard}{layout}"));
+    let averages = class.averages().map(|(mean, median)| format!("mean {mean}, median {median}"));
+    // The teacher may have given marks to some who were not judged.
+    let has_others =
+        class.students.iter().any(|s| s.status != Standing::Judged && s.score.is_some());
     for standing in Standing::ALL.into_iter().filter(|&standing| class.count(standing) > 0) {
         let tone = if standing.needs_teacher() { Tone::Caution } else { Tone::Plain };
-        let averages = class.averages().filter(|_| standing == Standing::Judged);
-        let averages = averages.map(|(mean, median)| format!(": mean {mean}, median {median}"));
+        let averages = averages.as_ref().filter(|_| standing == Standing::Judged && !has_others);
+        let averages = averages.map(|averages| format!(": {averages}"));
         let text =
             format!("{:4} {standing}{}", class.count(standing), averages.unwrap_or_default());
         page.line(2, [Span::new(tone, text)]);
+    }
+    if let Some(averages) = averages.filter(|_| has_others) {
+        page.paragraph(2, Tone::Plain, &format!("all marks: {averages}"));
     }
     let parts = || class.students.iter().filter_map(|student| student.breakdown);
     if let late @ 1.. = parts().filter(|parts| parts.penalty.value() > 0.0).count() {
@@ -140,10 +147,14 @@ fn lateness(page: &mut Page, class: &Class) {
     }
     if let Some(first) = undated.first() {
         let question = format!(
-            "Not marked: the download does not say when {} handed in. Was anyone late?",
+            "Not marked: the download does not say when {} handed in.",
             count(undated.len(), "student")
         );
-        page.gap().paragraph(0, Tone::Strong, &question);
+        page.gap().paragraph(0, Tone::Strong, &question).paragraph(
+            2,
+            Tone::Caution,
+            "Was anyone late?",
+        );
         option(page, "give each late one's days, as in", "--late", &format!("{}=1", first.id));
         page.paragraph(4, Tone::Faint, "and add --on-time for everyone else");
     }

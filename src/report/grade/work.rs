@@ -50,6 +50,8 @@ pub(super) struct Outcome {
     #[serde(flatten)]
     feedback: Feedback,
     first_failure: Option<usize>,
+    /// Its input, if that is shown with the expected and the actual output.
+    first_input: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -61,7 +63,13 @@ struct Remark<'a> {
 
 impl Outcome {
     pub fn of(feedback: Feedback) -> Self {
-        Self { first_failure: feedback.first_failure().map(CaseFeedback::position), feedback }
+        let first = feedback.first_failure();
+        let run = first.and_then(CaseFeedback::run).filter(|run| run.difference.is_some());
+        Self {
+            first_failure: first.map(CaseFeedback::position),
+            first_input: run.and_then(|run| Some(run.input.as_ref()?.trim().to_owned())),
+            feedback,
+        }
     }
 }
 

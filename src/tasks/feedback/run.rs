@@ -98,6 +98,10 @@ impl ShownRun {
 impl Output {
     fn of(evidence: &Evidence) -> Option<Self> {
         let text = evidence.output.clone().filter(|text| !text.is_empty())?;
+        let excerpt = evidence.difference.as_ref().filter(|_| evidence.written.is_none());
+        if excerpt.is_some_and(|shown| text.lines().eq(&shown.actual.lines)) {
+            return None;
+        }
         let size = evidence.output_bytes.filter(|&size| size > text.len() as u64);
         let caption = match size {
             Some(size) => format!(

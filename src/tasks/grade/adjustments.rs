@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use super::attempt::GradedProblem;
 use super::earlier::{self, Earlier, EarlierStudent};
 use super::lookup::Lookup;
-use super::names::{letters, listed, only};
+use super::names::letters;
 use super::student::{Adjustment, Student};
 use crate::base::table::{Row, Table, as_typed, number};
+use crate::base::text::{listed, only};
 use crate::base::{Digest, Error, Events, Result, Score, closest};
 
 /// The file's name in the folder of marks.
@@ -216,8 +217,9 @@ fn score(row: &Row, cell: &str) -> Result<Option<Score>> {
         return Err(mistake(row, format!("`{cell}` is a change, not a score"))
             .fix("write the new score itself, from 0 to 100"));
     }
-    match number(cell.strip_suffix('%').unwrap_or(cell).trim_end()) {
-        Some(score @ 0.0..=100.0) => Ok(Some(Score::new(score))),
+    // No score has thousands, so a point or a comma is a decimal mark, and `1.5.27` is a date.
+    match cell.strip_suffix('%').unwrap_or(cell).trim_end().replace(',', ".").parse() {
+        Ok(score @ 0.0..=100.0) => Ok(Some(Score::new(score))),
         _ => Err(mistake(row, format!("`{cell}` is not a score"))
             .fix("write a number from 0 to 100, or nothing for a comment alone")),
     }

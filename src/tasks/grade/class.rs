@@ -10,7 +10,7 @@ use super::intake::Layout;
 use super::mistakes::{MissingCase, Mistake};
 use super::roster::Destination;
 use super::shard::Shard;
-pub(super) use super::student::{Ambiguity, Standing, Student, by_id};
+use super::student::{Standing, Student};
 use crate::base::{Digest, HintLevel, Isolation, Score, TimeSpan};
 use crate::tasks::course::{Schedule, ScoreBy};
 use crate::tasks::feedback::Disclosure;

@@ -1,7 +1,7 @@
 //! `--explain`: why each program fails. It never changes a mark.
 
 use super::marking::distinct;
-use crate::base::{CandidateResult, Finding, Result, Source, TimeSpan, Verdict, text};
+use crate::base::{CandidateResult, Error, Finding, Result, Source, TimeSpan, Verdict, text};
 use crate::judge::Judge;
 use crate::tasks::explain::{Explainer, Options, Secrecy};
 
@@ -62,19 +62,25 @@ fn search(
     let (sources, index_of) = distinct(&programs.iter().map(|one| one.1).collect::<Vec<_>>());
     let count = text::count(sources.len(), "program");
     engine.events().stage(format!("{doing} {count} for {problem}"), Some(sources.len()));
+    // The marks stand without an explanation, so only Ctrl-C stops the run.
+    let excuse = |what: &str, error: Error| {
+        if error.is_interrupt() && !error.is_out_of_time() {
+            return Err(error);
+        }
+        engine.events().warn(format!("{what} was not explained: {}", error.headline()));
+        Ok(())
+    };
     let found = Explainer::with(judge, options, |explainer| {
         engine.parallel(&sources, |source| {
             let findings = explainer.findings(source);
             engine.events().advance(1);
-            findings.or_else(|error| {
-                if error.is_interrupt() {
-                    return Err(error);
-                }
-                engine.events().warn(format!("a program was not explained: {}", error.headline()));
-                Ok(Vec::new())
-            })
+            findings.or_else(|error| excuse("a program", error).map(|()| Vec::new()))
         })
-    })?;
+    });
+    let found = match found {
+        Ok(found) => found,
+        Err(error) => return excuse(&format!("the work on {problem}"), error),
+    };
     for (&(at, _), index) in programs.iter().zip(index_of) {
         findings[at].clone_from(&found[index]);
     }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::attempt::Attempt;
 use super::student::Student;
-use crate::base::{self, Finding};
+use crate::base::text::listed;
+use crate::base::{self, Finding, FindingKind, Hint};
 
 /// One mistake, and everyone who made it on one problem.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -88,14 +89,35 @@ fn is_to_blame(finding: &Finding) -> bool {
     finding.standing != base::Standing::Harmless
 }
 
-/// The findings, or where there are none the judge's hints.
+/// The broken rules and the findings. The judge's hints stand in where nothing was found.
 fn faults(attempt: &Attempt) -> Vec<Finding> {
-    let found: Vec<_> = attempt.findings.iter().filter(|one| is_to_blame(one)).cloned().collect();
-    if !found.is_empty() {
-        return found;
+    let Attempt { result, findings, .. } = attempt;
+    let mut faults: Vec<_> = findings.iter().filter(|one| is_to_blame(one)).cloned().collect();
+    let bare = faults.iter().find(|finding| names_no_mistake(finding)).cloned();
+    faults.retain(|finding| !names_no_mistake(finding));
+    if faults.is_empty() {
+        let hinted = |hint: &Hint| Finding::new(hint.kind, &hint.message).at(hint.place.clone());
+        faults.extend(result.hints.iter().map(hinted));
     }
-    let hints = attempt.result.hints.iter();
-    hints.map(|hint| Finding::new(hint.kind, &hint.message).at(hint.place.clone())).collect()
+    // Programs that fail on the very same cases are likely to share their mistake.
+    if faults.is_empty() {
+        let failed = result.cases.iter().filter(|case| !case.verdict.is_accepted());
+        let cases = match result.passed() {
+            0 => "every case".to_owned(),
+            _ => listed(failed.map(|case| &case.name)),
+        };
+        let mistake = Some(format!("It fails on {cases}, and no cause was found"));
+        faults.extend(bare.map(|finding| Finding { mistake, ..finding }));
+    }
+    faults.extend(result.broken_rules.iter().map(|broken| Finding {
+        mistake: Some(format!("It breaks the rule `{}`", broken.rule)),
+        ..Finding::new(FindingKind::WrongAnswer, &broken.message).at(broken.place.clone())
+    }));
+    faults
+}
+
+fn names_no_mistake(finding: &Finding) -> bool {
+    finding.mistake() == FindingKind::WrongAnswer.title()
 }
 
 /// The best example for a lecture is proved, has its line, and fails on a short input.

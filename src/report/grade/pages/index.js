@@ -294,6 +294,8 @@ new IntersectionObserver(([more]) => more.isIntersecting && showMore()).observe(
 
 byId("students").style.setProperty("--cases", document.querySelectorAll("th.case").length || 1);
 for (const [letter, words] of Object.entries(VERDICTS)) {
-  byId("legend").append(element("span", `badge v-${letter}`, letter === "A" ? "·" : letter), words);
+  const entry = element("span", "", words);
+  entry.prepend(element("span", `badge v-${letter}`, letter === "A" ? "·" : letter));
+  byId("legend").append(entry);
 }
 restore();
