@@ -19,6 +19,18 @@ pub(crate) enum Checking {
 }
 
 impl Checking {
+    /// The checkers and then the interactor, each with what it is called.
+    pub fn roles(&self) -> Vec<(&'static str, &Checker)> {
+        match self {
+            Self::Compare(_) => Vec::new(),
+            Self::Checkers(checkers) => checkers.iter().map(|one| ("checker", one)).collect(),
+            Self::Interactive { interactor, checker } => {
+                let checker = checker.as_deref().map(|checker| ("checker", checker));
+                checker.into_iter().chain([("interactor", interactor)]).collect()
+            }
+        }
+    }
+
     /// The interactor and the checkers.
     pub(super) fn programs_mut(&mut self) -> Vec<&mut Checker> {
         match self {

@@ -113,3 +113,94 @@ fn says_what_it_leaves_out_and_overwrites_nothing() {
     folder.run("export q --out r").code(2).stderr(contains("already a Kattis package"));
     assert!(folder.join("q/submissions/wrong_answer/silent_one.c").exists());
 }
+
+const TWO_CASES: &str = "[[cases]]\nname = \"secret/2\"\ninput = \"2 2\\n\"\n\
+    [[groups]]\nname = \"all\"\npoints = 20\ncases = [\"*\"]\nscoring = \"each\"\n";
+
+#[test]
+fn a_testlib_checker_s_partial_points_are_kept_in_both_versions() {
+    if !installed("gcc") {
+        return;
+    }
+    let checker = r#"case $(cat $2) in
+        $(cat $3)) ;;
+        9) echo 'partially correct (50) half' >&2; exit 50 ;;
+        words) echo 'partially correct (0) none' >&2 ;;
+        *) echo 'points 2.5 some' >&2; exit 7 ;;
+    esac"#;
+    for version in ["", "[build]\nlanguages = [\"c\"]\n"] {
+        let folder = own_problem(&CHECKER.replace("checker.c", "checker"));
+        folder.write("p/checker/run", script(checker));
+        folder.write("p/problem.toml", folder.read("p/problem.toml") + TWO_CASES + version);
+        for said in ["4", "9", "words"] {
+            let program = format!("#include <stdio.h>\nint main(void) {{ puts(\"{said}\"); }}");
+            folder.write(&format!("{said}.c"), program);
+        }
+        assert_eq!(export_and_compare(&folder, "q", "4.c 9.c words.c"), [62.5, 50.0, 0.0]);
+    }
+}
+
+#[test]
+fn arguments_files_a_driver_and_pictures_go_along() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = Folder::new();
+    let manifest = "version = 1\n[build]\ndriver = \"driver\"\n[judging]\nignore = [\"case\"]\n\
+        [[cases]]\nname = \"secret/1\"\narguments = [\"n.txt\"]\nfiles = { \"n.txt\" = \"21\" }\n";
+    let main = r#"#include <stdio.h>
+        const char *parity(int n);
+        int main(int count, char **args) {
+            int n;
+            return fscanf(fopen(args[1], "r"), "%d", &n) != 1 || puts(parity(n)) < 0;
+        }"#;
+    let parity = |word| format!("const char *parity(int n) {{ return \"{word}\"; }}");
+    folder.write("p/problem.toml", manifest).write("p/driver/main.c", main);
+    folder
+        .write("p/solution.c", parity("odd"))
+        .write("loud.c", parity("ODD"))
+        .write("even.c", parity("even"));
+    folder.write("p/statement.md", "![A figure](figures/odd.png)").write("p/figures/odd.png", "\0");
+    folder.run("generate p").success();
+    folder.run("export p --out q").success().stdout(contains("2025-09"));
+    assert_eq!(crate::verdicts(&judged(&folder, "q loud.c even.c")), "AC WA");
+    assert!(folder.read("q/statement/problem.en.tex").contains("{figures/odd.png}"));
+    assert_eq!(folder.read("q/statement/figures/odd.png"), "\0");
+    folder.run("verify q").success();
+}
+
+#[test]
+fn what_the_format_lacks_is_refused_by_name() {
+    let folder =
+        own_problem("extract = 'x'\n[rules]\nforbid = [\"goto\"]\n[build.flags]\nc = [\"-ansi\"]");
+    folder.run("generate p").success();
+    folder.run("export p --out q").code(2).stderr(contains("`flags`, `forbid`, `extract`"));
+    assert!(!folder.join("q").exists());
+}
+
+#[test]
+fn students_get_the_samples_and_the_rules_and_nothing_secret() {
+    if !installed("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.run("new digits --function").success();
+    let rules = "[rules]  # HIDDEN remark\nforbid = [\"str\"]\n\n[build]";
+    folder.edit("problems/digits/problem.toml", "[build]", rules);
+    folder.write("right.py", folder.read("problems/digits/solution.py"));
+    folder.write("cheap.py", "def digit_sum(n): return sum(map(int, str(n)))");
+    folder.write("wrong.py", "def digit_sum(n): return 0");
+    for out in ["handout", "handout.zip"] {
+        folder.run(&format!("export digits --for students --out {out}")).success();
+        let results = judged(&folder, &format!("./{out} right.py cheap.py wrong.py"));
+        assert_eq!(crate::verdicts(&results), "AC RV WA");
+    }
+    let shown = support::stdout(&folder.run("show ./handout").success());
+    assert!(shown.contains("digit_sum(472)") && shown.contains("`str`"), "{shown}");
+    for file in walkdir::WalkDir::new(folder.join("handout")).into_iter().flatten() {
+        let text = std::fs::read_to_string(file.path()).unwrap_or_default();
+        for secret in ["HIDDEN", "999999999", "secret", "// 10"] {
+            assert!(!text.contains(secret), "{secret} is in {}", file.path().display());
+        }
+    }
+}

@@ -75,3 +75,54 @@ fn what_cannot_be_brought_in_is_refused_and_leaves_nothing() {
         assert!(said.contains(words) && !folder.join("problems/x").exists(), "{said}");
     }
 }
+
+#[test]
+fn calls_come_from_a_list_or_from_the_inputs() {
+    if !installed("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("old/solution.py", "def twice(xs):\n    return xs + xs\n");
+    folder.write("old/calls.txt", "# short\ntwice([1, 2])\ntwice('')\n");
+    add_tests(
+        &folder,
+        |side, n| format!("old/ans/{side}put_{n}.txt"),
+        &[("twice([7])\n", "[7, 7]\n")],
+    );
+    folder.write("once.py", "def twice(xs):\n    return xs\n");
+    folder.run("new listed --calls old/calls.txt").success();
+    assert_eq!(verdicts(crate::cases(&judged(&folder, "listed once.py")[0])), "AC WA");
+    folder.run("new given --from old/ans").success();
+    assert_eq!(verdicts(&judged(&folder, "given once.py old/solution.py")), "WA AC");
+}
+
+#[test]
+fn a_course_s_flags_belong_to_the_problem() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = Folder::new();
+    add_tests(&folder, |side, number| format!("old/{number}.{side}"), &SUMS);
+    folder.write("old/solution.c", SUM).write("lax.c", format!("static int unused;\n{SUM}"));
+    let flags = ["--flags", "-Wunused-variable -Werror=unused-variable"];
+    folder.kibitzer().args(["new", "sum", "--from", "old"]).args(flags).assert().success();
+    assert_eq!(verdicts(&judged(&folder, "sum old/solution.c lax.c")), "AC CE");
+    assert!(folder.read("problems/sum/input.ctd").contains("INT("));
+}
+
+#[test]
+fn each_language_s_templates_pass_at_once() {
+    let folder = Folder::new();
+    let compilers =
+        [("c", "gcc"), ("c++", "g++"), ("java", "javac"), ("py", "python3"), ("rust", "rustc")];
+    for (index, (language, _)) in compilers.iter().enumerate().filter(|(_, it)| installed(it.1)) {
+        // The C++ program is the default, which the tests of `generate` use throughout.
+        for kind in ["--function", ""].iter().take(if *language == "c++" { 1 } else { 2 }) {
+            let name = format!("p{index}{kind}");
+            let made =
+                json(&folder.run(&format!("new {name} {kind} --language {language} --json")));
+            assert!(made["cases"].as_u64() > Some(3), "{language} {kind}: {made}");
+            folder.run(&format!("verify {name}")).success();
+        }
+    }
+}

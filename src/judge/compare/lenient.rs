@@ -82,6 +82,11 @@ fn folded(bytes: &[u8]) -> Vec<u8> {
     folded
 }
 
+/// `bytes` with each of the `prompts` taken out.
+pub(crate) fn without_prompts(bytes: &[u8], prompts: &[String]) -> Vec<u8> {
+    without(bytes, prompts, false)
+}
+
 fn without(bytes: &[u8], prompts: &[String], fold: bool) -> Vec<u8> {
     let spelt =
         |prompt: &String| if fold { folded(prompt.as_bytes()) } else { prompt.clone().into() };

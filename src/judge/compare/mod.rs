@@ -19,7 +19,7 @@ mod window;
 use std::io::{self, Read, Seek};
 
 pub(crate) use self::encoding::recoded;
-pub(crate) use self::lenient::{Printed, compare_leniently};
+pub(crate) use self::lenient::{Printed, compare_leniently, without_prompts};
 use self::rules::Rules;
 pub(crate) use self::strict::Mismatch;
 use crate::base::Comparison;

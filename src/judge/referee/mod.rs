@@ -29,14 +29,10 @@ pub(super) struct Referees<'a> {
 
 impl<'a> Referees<'a> {
     pub fn build(engine: &Engine, checking: &'a Checking) -> Result<Self> {
-        let roles: Vec<_> = match checking {
-            Checking::Compare(_) => return Ok(Self::default()),
-            Checking::Checkers(checkers) => checkers.iter().map(|one| ("checker", one)).collect(),
-            Checking::Interactive { interactor, checker } => {
-                let checker = checker.as_deref().map(|checker| ("checker", checker));
-                checker.into_iter().chain([("interactor", interactor)]).collect()
-            }
-        };
+        let roles = checking.roles();
+        if roles.is_empty() {
+            return Ok(Self::default());
+        }
         engine.events().stage("compiling the checker", None);
         let mut checkers =
             engine.parallel(&roles, |&(role, checker)| Referee::build(engine, role, checker))?;

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use walkdir::WalkDir;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::base::{Error, IoContext, Result, Source, files};
+use crate::base::{Error, IoContext, Result, Source, SourceFile, files};
 
 pub(super) struct Draft {
     temporary: TempDir,
@@ -47,10 +47,11 @@ impl Draft {
 
     /// Writes a program's files into a folder.
     pub fn write_source(&self, folder: &str, source: &Source) -> Result<()> {
-        source
-            .files
-            .iter()
-            .try_for_each(|file| self.write(&format!("{folder}/{}", file.path), &file.bytes))
+        self.write_files(&format!("{folder}/"), &source.files)
+    }
+
+    pub fn write_files(&self, prefix: &str, files: &[SourceFile]) -> Result<()> {
+        files.iter().try_for_each(|file| self.write(&format!("{prefix}{}", file.path), &file.bytes))
     }
 
     pub fn finish(self, out: &Path) -> Result<()> {
@@ -83,4 +84,11 @@ impl Draft {
 fn is_zip(path: &Path) -> bool {
     path.extension()
         .is_some_and(|end| end.eq_ignore_ascii_case("zip") || end.eq_ignore_ascii_case("kpp"))
+}
+
+/// `name` in the characters that the format allows.
+pub(super) fn portable(name: &str) -> String {
+    let allowed = |c: char| if c.is_ascii_alphanumeric() || "_.-".contains(c) { c } else { '_' };
+    let name: String = name.replace('/', "-").chars().take(200).map(allowed).collect();
+    if name.starts_with(['.', '-']) { format!("_{name}") } else { name }
 }

@@ -1,19 +1,25 @@
-//! Writing one of our problems as a legacy Kattis package. See `docs/packages.md`.
+//! Writing one of our problems as a Kattis package, or for students. See `docs/packages.md`.
 
 mod data;
 mod draft;
+mod metadata;
 mod programs;
 mod statement;
+mod students;
 mod submissions;
+mod version;
 
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
 use self::draft::Draft;
-use self::submissions::Example;
-use crate::base::{ByteSize, Digest, Error, Limits, Result};
-use crate::problem::{self, Format, Problem};
+use self::metadata::Metadata;
+pub(crate) use self::students::{Handout, for_students};
+use self::submissions::{Example, LeftOut};
+use self::version::{Version, needs_current, those_that_hold};
+use crate::base::{ByteSize, Error, Ignore, Limits, Result};
+use crate::problem::{self, Problem, Subtask};
 use crate::run::engine::Engine;
 
 /// What was written.
@@ -31,28 +37,31 @@ pub(crate) struct Export {
     pub notes: Vec<String>,
 }
 
-/// A submission that is not in the package.
-#[derive(Debug, Serialize)]
-pub(crate) struct LeftOut {
-    pub submission: String,
-    pub reason: String,
-}
-
 /// Writes the package at `out`: a zip if that ends in `.zip` or `.kpp`, else a folder.
 pub(crate) fn run(engine: &Engine, problem: &Problem, out: &Path) -> Result<Export> {
-    require_exportable(problem)?;
+    let version = Version::for_problem(problem)?;
     let draft = Draft::beside(out)?;
     let mut left_out = Vec::new();
     let examples = submissions::judge_all(engine, problem, &mut left_out)?;
     let limits = submissions::common_limits(problem.limits, &examples);
 
-    data::write(&draft, problem)?;
-    statement::write(&draft, problem)?;
+    statement::write(&draft, problem, version)?;
     programs::write_input_validators(&draft, engine, problem)?;
-    let validation = programs::write_output_validator(&draft, engine, problem)?;
-    write_metadata(&draft, problem, limits, &validation)?;
+    let validation = &programs::write_output_validator(&draft, engine, problem, version)?;
+    let languages = &programs::write_driver(&draft, engine, problem)?;
+    data::write(&draft, problem, version, &validation.flags)?;
+    Metadata { problem, version, limits, validation, languages }.write(&draft)?;
     let package = problem::load(draft.path())?;
     let submissions = submissions::write(&draft, engine, &package, &examples, &mut left_out)?;
+    let reference = problem.reference.as_ref().map(|file| &file.name);
+    if let Some(lost) = left_out.iter().find(|it| Some(&it.submission) == reference)
+        && problem.driver.is_some()
+    {
+        let cause = format!("a Kattis package cannot carry this `driver`: {}", lost.reason);
+        return Err(Error::usage(cause)
+            .in_file(&lost.submission)
+            .fix("make the driver and the solution build as they stand, side by side"));
+    }
     draft.finish(out)?;
 
     let notes = notes(problem, limits, &examples, out);
@@ -60,56 +69,27 @@ pub(crate) fn run(engine: &Engine, problem: &Problem, out: &Path) -> Result<Expo
     Ok(Export { problem, path: out.to_owned(), cases, limits, submissions, left_out, notes })
 }
 
-fn require_exportable(problem: &Problem) -> Result<()> {
-    let refuse = |cause: String, fix| Err(Error::usage(cause).in_file(&problem.name).fix(fix));
-    if !matches!(problem.format, Format::Native | Format::Plain) {
-        let cause = format!("it is already a {}", problem.format);
-        refuse(cause, "export a problem.toml problem, or a plain folder")
-    } else if problem.passes > 1 {
-        let cause = "it is multi-pass, which a legacy Kattis package cannot be".to_owned();
-        refuse(cause, "judge it where it is, with kibitzer")
-    } else if problem.cases.iter().all(|case| case.sample) {
-        let cause = "it has only samples, and a Kattis package needs secret cases".to_owned();
-        refuse(cause, "add a case that is not a sample")
-    } else {
-        Ok(())
-    }
-}
-
-fn write_metadata(
-    draft: &Draft,
-    problem: &Problem,
-    limits: Limits,
-    validation: &str,
-) -> Result<()> {
-    // A JSON string is a YAML string too, whatever is in it.
-    let quoted = |text: &str| serde_json::Value::from(text).to_string();
-    let source = problem.origin.as_deref().map(|origin| format!("source: {}\n", quoted(origin)));
-    let yaml = format!(
-        "name: {}\nuuid: {}\n{}type: {}\n{validation}\nlimits:\n  memory: {}\n  output: {}\n",
-        quoted(&problem.title),
-        uuid(problem),
-        source.unwrap_or_default(),
-        if problem.scoring.is_some() { "scoring" } else { "pass-fail" },
-        limits.memory.as_mib(),
-        limits.output.as_mib(),
-    );
-    draft.write("problem.yaml", yaml)?;
-    let seconds = limits.time.0.as_secs_f64();
-    draft.write(".timelimit", format!("{seconds}\n"))?;
-    draft.write("domjudge-problem.ini", format!("timelimit = {seconds}\n"))
-}
-
-/// A version 8 UUID, the same for every export, so that a judge sees a new one as an update.
-fn uuid(problem: &Problem) -> String {
-    let hex = Digest::keyed("uuid").with(&problem.name).with(&problem.title).finish().to_string();
-    format!("{}-{}-8{}-8{}-{}", &hex[..8], &hex[8..12], &hex[13..16], &hex[17..20], &hex[20..32])
-}
-
 fn notes(problem: &Problem, limits: Limits, examples: &[Example], out: &Path) -> Vec<String> {
     let own = problem.limits;
     let name = out.file_stem().unwrap_or_default().to_string_lossy();
-    let notes = [
+    let newer = needs_current(problem);
+    those_that_hold([
+        (
+            !newer.is_empty(),
+            format!(
+                "it is of version 2025-09, since the legacy version lacks {}",
+                newer.join(", ")
+            ),
+        ),
+        (
+            problem.subtasks.iter().any(Subtask::is_constrained),
+            "a group's own `grammar` and `validator_args` are left out; they change no verdict"
+                .into(),
+        ),
+        (
+            problem.leniency.ignores(Ignore::Case),
+            "a package ignores the case of ASCII letters only".into(),
+        ),
         (
             limits.time > own.time || limits.memory >= own.memory + ByteSize::mib(1),
             format!(
@@ -135,13 +115,5 @@ fn notes(problem: &Problem, limits: Limits, examples: &[Example], out: &Path) ->
             !name.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit()),
             format!("Kattis allows only a-z and 0-9 in a package's name, and this is `{name}`"),
         ),
-    ];
-    notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
-}
-
-/// `name` in the characters that the format allows.
-fn portable(name: &str) -> String {
-    let allowed = |c: char| if c.is_ascii_alphanumeric() || "_.-".contains(c) { c } else { '_' };
-    let name: String = name.replace('/', "-").chars().take(200).map(allowed).collect();
-    if name.starts_with(['.', '-']) { format!("_{name}") } else { name }
+    ])
 }

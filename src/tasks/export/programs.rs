@@ -1,12 +1,11 @@
 //! The package's validators. Ours that follow another convention get scripts that translate.
 
-use super::draft::Draft;
-use super::portable;
-use crate::base::{Comparison, Error, Result, Source, Tolerance};
-use crate::problem::{Checker, Checking, Convention, Problem, ProgramFile};
+use super::draft::{Draft, portable};
+use super::version::Version;
+use crate::base::{Comparison, Error, Ignore, Result, Source, SourceFile, Tolerance};
+use crate::problem::{Checker, Checking, Convention, Problem, ProgramFile, StaticCheck};
 use crate::run::engine::Engine;
-
-const OUTPUT: &str = "output_validators";
+use crate::run::toolchain::Language;
 
 pub(super) fn write_input_validators(
     draft: &Draft,
@@ -26,44 +25,81 @@ pub(super) fn write_input_validators(
     Ok(())
 }
 
-/// Writes the output validator, if one is needed, and gives the lines of `problem.yaml` for it.
+/// How the package's output is validated.
+pub(super) struct Validation {
+    /// Whether it has a validator of its own.
+    pub is_custom: bool,
+    pub flags: Vec<String>,
+}
+
+/// Writes the output validator, if one is needed.
 pub(super) fn write_output_validator(
     draft: &Draft,
     engine: &Engine,
     problem: &Problem,
-) -> Result<String> {
-    match &problem.checking {
+    version: Version,
+) -> Result<Validation> {
+    let folder = |name: &str| match version {
+        Version::Legacy => format!("output_validators/{name}"),
+        Version::Current => "output_validator".to_owned(),
+    };
+    let (name, script) = match &problem.checking {
         Checking::Compare(comparison) => {
-            let (is_custom, flags) = flags(comparison);
-            if is_custom {
+            let validation = validation(comparison, problem.leniency.ignores(Ignore::Case));
+            if validation.is_custom {
                 draft.write(
-                    &format!("{OUTPUT}/lines/lines.cpp"),
+                    &(folder("lines") + "/lines.cpp"),
                     include_str!("templates/lines.cpp"),
                 )?;
             }
-            let kind = if is_custom { "custom" } else { "default" };
-            Ok(format!("validation: {kind}\nvalidator_flags: \"{}\"", flags.join(" ")))
+            return Ok(validation);
         }
-        Checking::Checkers(checkers) => {
-            for (checker, number) in checkers.iter().zip(1..) {
-                let folder = format!("{OUTPUT}/checker{number}");
-                let script = include_str!("templates/checker.sh");
-                write_checker(draft, engine, &folder, script, &[("checker", checker)])?;
-            }
-            Ok("validation: custom".to_owned())
-        }
-        Checking::Interactive { interactor, checker } => {
-            let checker = checker.as_deref().map(|checker| ("checker", checker));
-            let parts: Vec<_> = [("interactor", interactor)].into_iter().chain(checker).collect();
-            let script = include_str!("templates/interactor.sh");
-            write_checker(draft, engine, &format!("{OUTPUT}/interactor"), script, &parts)?;
-            Ok("validation: custom interactive".to_owned())
-        }
-    }
+        Checking::Checkers(_) => ("checker1", include_str!("templates/checker.sh")),
+        Checking::Interactive { .. } => ("interactor", include_str!("templates/interactor.sh")),
+    };
+    let script = format!("{script}\n{}", include_str!("templates/testlib_verdict.sh"));
+    write_checker(draft, engine, &folder(name), &script, &problem.checking.roles())?;
+    Ok(Validation { is_custom: true, flags: Vec::new() })
 }
 
-/// Whether the comparison needs our own validator, and the flags for it or for the default one.
-fn flags(comparison: &Comparison) -> (bool, Vec<String>) {
+/// Writes the driver as included files, and gives the ids of the only languages that are allowed.
+pub(super) fn write_driver<'a>(
+    draft: &Draft,
+    engine: &'a Engine,
+    problem: &Problem,
+) -> Result<Vec<&'a str>> {
+    let driver = problem.driver_files()?;
+    let is_own = |file: &SourceFile, language: &Language| {
+        file.path.starts_with(&format!("{}/", language.id))
+    };
+    let all = engine.languages();
+    let shared: Vec<_> =
+        driver.iter().filter(|file| !all.iter().any(|it| is_own(file, it))).cloned().collect();
+    let is_served = |language: &&Language| {
+        driver.iter().any(|file| is_own(file, language))
+            || shared.iter().any(|file| language.owns(file))
+    };
+    let mut allowed: Vec<_> = all.iter().filter(|it| problem.languages.contains(&it.id)).collect();
+    if allowed.is_empty() {
+        allowed.extend(all.iter().filter(is_served));
+    }
+    if allowed.is_empty() {
+        draft.write_files("include/default/", &shared)?;
+    }
+    for language in &allowed {
+        let folder = format!("include/{}/", StaticCheck::language_code(&language.id));
+        draft.write_files(&folder, &shared)?;
+        for file in driver.iter().filter(|file| is_own(file, language)) {
+            draft
+                .write(&format!("{folder}{}", &file.path[language.id.len() + 1..]), &file.bytes)?;
+        }
+    }
+    Ok(allowed.into_iter().map(|language| language.id.as_str()).collect())
+}
+
+/// Only `lines` needs a validator of our own.
+fn validation(comparison: &Comparison, ignores_case: bool) -> Validation {
+    let is_custom = matches!(comparison, Comparison::Lines { .. });
     let (case_sensitive, space_sensitive, tolerance) = match *comparison {
         Comparison::Exact => (true, true, None),
         Comparison::Lines { tolerance } => (false, false, tolerance),
@@ -74,12 +110,14 @@ fn flags(comparison: &Comparison) -> (bool, Vec<String>) {
     };
     let Tolerance { absolute, relative } = tolerance.unwrap_or_default();
     let flags = [
-        case_sensitive.then(|| "case_sensitive".to_owned()),
+        (case_sensitive && !ignores_case).then(|| "case_sensitive".to_owned()),
+        (is_custom && ignores_case).then(|| "ignore case".to_owned()),
         space_sensitive.then(|| "space_change_sensitive".to_owned()),
         absolute.map(|bound| format!("float_absolute_tolerance {bound:e}")),
         relative.map(|bound| format!("float_relative_tolerance {bound:e}")),
     ];
-    (matches!(comparison, Comparison::Lines { .. }), flags.into_iter().flatten().collect())
+    let words = flags.iter().flatten().flat_map(|flag| flag.split(' '));
+    Validation { is_custom, flags: words.map(str::to_owned).collect() }
 }
 
 fn write_checker(

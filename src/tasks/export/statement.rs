@@ -3,17 +3,23 @@
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
 use super::draft::Draft;
-use crate::base::{Result, files};
-use crate::problem::Problem;
+use super::version::Version;
+use crate::base::{Result, SourceFile};
+use crate::problem::{Problem, statement};
 
-pub(super) fn write(draft: &Draft, problem: &Problem) -> Result<()> {
-    let markdown = problem.statement.as_deref().map(files::read_text).transpose()?;
-    let body = latex(&markdown.unwrap_or_default());
+pub(super) fn write(draft: &Draft, problem: &Problem, version: Version) -> Result<()> {
+    let folder = if version == Version::Legacy { "problem_statement/" } else { "statement/" };
+    let files =
+        problem.statement.as_deref().map(statement::portable).transpose()?.unwrap_or_default();
+    let markdown = files.first().map(|file| file.text()).unwrap_or_default();
+    let pictures = files.get(1..).unwrap_or_default();
+    draft.write_files(folder, pictures)?;
+    let body = latex(&markdown, pictures);
     let text = format!("\\problemname{{{}}}\n\n{}\n", escaped(&problem.title), body.trim());
-    draft.write("problem_statement/problem.en.tex", text)
+    draft.write(&format!("{folder}problem.en.tex"), text)
 }
 
-fn latex(markdown: &str) -> String {
+fn latex(markdown: &str, pictures: &[SourceFile]) -> String {
     let mut events =
         Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES).peekable();
     // The title is already in `\problemname`.
@@ -22,8 +28,14 @@ fn latex(markdown: &str) -> String {
     }
     let mut latex = String::new();
     let mut is_verbatim = false;
-    for event in events {
+    while let Some(event) = events.next() {
         match event {
+            Event::Start(Tag::Image { dest_url, .. })
+                if pictures.iter().any(|picture| *picture.path == *dest_url) =>
+            {
+                events.find(|event| matches!(event, Event::End(TagEnd::Image)));
+                latex += &format!("\\includegraphics[width=0.6\\textwidth]{{{dest_url}}}");
+            }
             Event::Start(tag) => {
                 is_verbatim = matches!(tag, Tag::CodeBlock(_));
                 latex += &opening(&tag);
@@ -109,7 +121,7 @@ mod tests {
     fn keeps_structure_and_formulas_and_escapes_the_rest() {
         let markdown = "# Title\n\n## Input\n\n1. `a_i` ≤ $10^9$, *50%* \\\\input\n\n```\n# 1\n```\n\n\
                         |a|b|\n|-|-|\n|1|2|";
-        insta::assert_snapshot!(latex(markdown), @r"
+        insta::assert_snapshot!(latex(markdown, &[]), @r"
         \section*{Input}
 
         \begin{enumerate}

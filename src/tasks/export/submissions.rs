@@ -3,17 +3,25 @@
 
 use std::collections::HashSet;
 
-use super::draft::Draft;
-use super::{LeftOut, portable};
+use serde::Serialize;
+
+use super::draft::{Draft, portable};
 use crate::base::{
     ByteSize, CandidateResult, Error, Limits, Result, Score, Source, TimeSpan, Verdict,
 };
 use crate::judge::{Judge, Options};
-use crate::problem::{Problem, ProgramFile};
+use crate::problem::{Format, Problem, ProgramFile};
 use crate::run::engine::Engine;
 
 /// The time limit is at least this many times the slowest accepted run.
 const TIME_MARGIN: f64 = 2.0;
+
+/// A submission that is not in the package.
+#[derive(Debug, Serialize)]
+pub(crate) struct LeftOut {
+    pub submission: String,
+    pub reason: String,
+}
 
 /// A submission, with its result by our rules.
 pub(super) struct Example {
@@ -105,12 +113,17 @@ pub(super) fn write(
     left_out: &mut Vec<LeftOut>,
 ) -> Result<Vec<String>> {
     let sources: Vec<_> = examples.iter().map(|example| example.source.clone()).collect();
-    let results = Judge::new(engine, package)?.candidates(&sources, &Options::default())?;
+    let options = Options { all: package.format == Format::Kattis2025, ..Options::default() };
+    let results = Judge::new(engine, package)?.candidates(&sources, &options)?;
     let mut taken = HashSet::new();
     let mut paths = Vec::new();
     for (example, there) in examples.iter().zip(results) {
         let (source, here) = (&example.source, example.result.verdict);
-        match folder(&there).filter(|_| there.verdict.is_accepted() == here.is_accepted()) {
+        let filed = folder(&there).map(|usual| match package.format {
+            Format::Kattis2025 => stricter_folder(usual, &there),
+            _ => usual,
+        });
+        match filed.filter(|_| there.verdict.is_accepted() == here.is_accepted()) {
             Some(folder) => paths.push(place(draft, folder, source, &mut taken)?),
             None => left_out.push(LeftOut {
                 submission: source.name.clone(),
@@ -134,6 +147,17 @@ fn folder(result: &CandidateResult) -> Option<&'static str> {
         TimeLimitExceeded => Some("time_limit_exceeded"),
         RunTimeError | MemoryLimitExceeded => Some("run_time_error"),
         OutputLimitExceeded | CompileError | RuleViolation | JudgeError => None,
+    }
+}
+
+/// In version 2025-09 a failure's folder allows no other kind of failure on any case.
+fn stricter_folder(usual: &'static str, result: &CandidateResult) -> &'static str {
+    let mut verdicts = result.cases.iter().map(|case| case.verdict);
+    let is_mixed = verdicts.any(|verdict| !verdict.is_accepted() && verdict != result.verdict);
+    match usual {
+        _ if is_mixed => "rejected",
+        "partially_accepted" => "accepted",
+        usual => usual,
     }
 }
 

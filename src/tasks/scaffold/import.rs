@@ -7,7 +7,9 @@ use serde::Serialize;
 
 use super::exercise::{Exercise, Input, Origin, Test};
 use super::place::Place;
-use crate::base::{ByteSize, CandidateResult, Error, IoContext, Result, Source, SourceFile, TimeSpan, files};
+use crate::base::{
+    ByteSize, CandidateResult, Error, IoContext, Result, Source, SourceFile, TimeSpan, files,
+};
 use crate::judge::{Judge, Options};
 use crate::problem::native::{Definition, Manifest};
 use crate::problem::{self, Problem, ProgramFile, statement};

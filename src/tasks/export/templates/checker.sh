@@ -2,8 +2,4 @@
 # Runs a testlib checker as a Kattis output validator: run INPUT ANSWER FEEDBACK < OUTPUT
 cat > "$3/output.txt"
 "$(dirname "$0")/checker/run" "$1" "$3/output.txt" "$2" 2> "$3/judgemessage.txt"
-case $? in
-    0) exit 42 ;;
-    1 | 2 | 4 | 7 | 8) exit 43 ;;
-    *) exit 1 ;;
-esac
+status=$?

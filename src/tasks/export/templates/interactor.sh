@@ -6,11 +6,6 @@ trap '' PIPE
 "$here/interactor/run" "$1" "$3/output.txt" "$2" 2> "$3/judgemessage.txt"
 status=$?
 if [ $status = 0 ] && [ -d "$here/checker" ]; then
-    "$here/checker/run" "$1" "$3/output.txt" "$2" < /dev/null > /dev/null 2>> "$3/judgemessage.txt"
+    "$here/checker/run" "$1" "$3/output.txt" "$2" < /dev/null > /dev/null 2> "$3/judgemessage.txt"
     status=$?
 fi
-case $status in
-    0) exit 42 ;;
-    1 | 2 | 4 | 7 | 8) exit 43 ;;
-    *) exit 1 ;;
-esac

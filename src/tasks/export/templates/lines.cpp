@@ -1,7 +1,8 @@
 // Compares the output with the answer line by line. White space at the end of a line and blank
 // lines at the end are forgiven; all other spacing must match.
 //
-//   lines INPUT ANSWER FEEDBACK [float_absolute_tolerance E] [float_relative_tolerance E] < OUTPUT
+//   lines INPUT ANSWER FEEDBACK [float_absolute_tolerance E] [float_relative_tolerance E]
+//         [ignore case] < OUTPUT
 
 #include <cctype>
 #include <cmath>
@@ -13,6 +14,7 @@
 using Texts = std::vector<std::string>;
 
 double absolute = -1, relative = -1;
+bool ignore_case = false;
 
 bool is_space(char c) { return std::isspace(static_cast<unsigned char>(c)); }
 
@@ -20,7 +22,7 @@ Texts read_lines(std::FILE *file) {
     Texts lines(1);
     for (int c; (c = std::getc(file)) != EOF;) {
         if (c == '\n') lines.emplace_back();
-        else lines.back() += static_cast<char>(c);
+        else lines.back() += static_cast<char>(ignore_case ? std::tolower(c) : c);
     }
     for (std::string &line : lines) {
         while (!line.empty() && is_space(line.back())) line.pop_back();
@@ -71,8 +73,9 @@ int main(int argc, char **argv) {
     std::FILE *answer = argc >= 4 ? std::fopen(argv[2], "rb") : nullptr;
     if (!answer) return 1;
     for (int i = 4; i + 1 < argc; i += 2) {
-        bool is_absolute = std::string(argv[i]) == "float_absolute_tolerance";
-        (is_absolute ? absolute : relative) = std::atof(argv[i + 1]);
+        std::string flag = argv[i];
+        if (flag == "ignore") ignore_case = true;
+        else (flag == "float_absolute_tolerance" ? absolute : relative) = std::atof(argv[i + 1]);
     }
     Texts want = read_lines(answer), got = read_lines(stdin);
     for (std::size_t i = 0; i < want.size() || i < got.size(); i++) {
