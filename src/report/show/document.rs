@@ -69,7 +69,8 @@ pub(super) struct Sample {
 impl Document {
     pub fn new(problem: &Problem, languages: &[Language]) -> Result<Self> {
         let is_allowed = |language: &&Language| {
-            problem.languages.is_empty() || problem.languages.contains(&language.id)
+            problem.languages.is_empty() && !language.optional
+                || problem.languages.contains(&language.id)
         };
         let groups = problem.scoring.iter().flat_map(Group::descendants);
         let statement_markdown = statement::markdown(problem)?;
