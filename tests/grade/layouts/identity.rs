@@ -93,7 +93,7 @@ fn a_draft_waits_for_a_pick_which_is_remembered_until_the_files_change() {
     folder.write("class/Rui Paz_1_assignsubmission_file/a (1).c", BROKEN);
     let (mark, run) = again("");
     assert_eq!(mark, "1 held null");
-    run.stderr(contains("no longer applies"));
+    run.stderr(contains("has other files now"));
 }
 
 #[test]
@@ -101,14 +101,14 @@ fn no_file_name_reaches_another_students_work() {
     if !installed("gcc") {
         return;
     }
-    let files = [("eva/a.c", RIGHT), ("rui/..\\eva\\a (1).c", BROKEN), ("ivo/..\\..\\a.c", RIGHT)];
+    let files = [("eva/a.c", RIGHT), ("rui/..\\eva\\a (1).c", BROKEN), ("ivo/x\\..\\..\\..\\a.c", RIGHT)];
     let folder = with_problem();
     folder
         .write("class", course::zip(&files.map(|(name, text)| (name.into(), text.into())).into()));
-    folder.run(GRADE).success();
+    folder.run(GRADE).code(1);
     assert_eq!(
         marks(&results(&folder, "marks")),
-        ["eva judged 100", "ivo judged 100", "rui judged 0"]
+        ["eva judged 100", "ivo judged 100", "rui unreadable null"]
     );
 }
 
