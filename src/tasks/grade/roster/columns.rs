@@ -82,7 +82,7 @@ impl Columns {
             ids.insert(0, column);
             // Under blind marking there are no names, and the next column is the same for many.
             let differ = |pair: &[Row]| pair[0].cell(column + 1) != pair[1].cell(column + 1);
-            if name.is_empty() && body.windows(2).all(differ) {
+            if name.is_empty() && !ids.contains(&(column + 1)) && body.windows(2).all(differ) {
                 name.push(column + 1);
             }
         }

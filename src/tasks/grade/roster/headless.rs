@@ -18,8 +18,8 @@ pub(super) fn give_header(rows: &mut Vec<Row>) -> Option<Columns> {
         return Some(Columns { name: vec![0], ..Columns::default() });
     }
     let columns = by_content(rows.get(1..).filter(|body| !body.is_empty()).unwrap_or(rows))?;
-    let is_header =
-        columns.ids.iter().any(|&at| !is_id(rows[0].cell(at)) && is_name(rows[0].cell(at)));
+    let is_title = |cell: &str| is_name(cell) && !is_id(cell) && !is_blank(cell);
+    let is_header = columns.ids.iter().any(|&at| is_title(rows[0].cell(at)));
     if !is_header {
         let width = rows.iter().map(|row| row.cells.len()).min()?;
         let title = |at| match () {
@@ -57,13 +57,13 @@ fn by_content(rows: &[Row]) -> Option<Columns> {
 
 fn is_id(cell: &str) -> bool {
     !cell.contains(' ')
-        && (cell.contains(|c: char| c.is_ascii_digit() || c == '@')
+        && (cell.contains(|c: char| c.is_numeric() || c == '@')
             || cell.starts_with(|c: char| c.is_ascii_lowercase()))
 }
 
 fn is_name(cell: &str) -> bool {
     cell.chars().filter(|c| c.is_alphabetic()).count() > 1
-        && !cell.contains(|c: char| c.is_ascii_digit() || c == '@')
+        && !cell.contains(|c: char| c.is_numeric() || c == '@')
 }
 
 /// Mends a row that is wider than `width` because `Lee, Ann` was typed without quotes.

@@ -77,6 +77,8 @@ struct Matcher<'a> {
     usual: HashSet<String>,
     /// A course system's ids mean nothing in another list, yet may equal its numbers by chance.
     shares_ids: bool,
+    /// Whether most of the work has both the id and the name of a member.
+    has_proven_ids: bool,
     /// The rows of GitHub Classroom's repositories, by their whole names.
     repositories: Option<Index>,
 }
@@ -99,6 +101,7 @@ impl<'a> Matcher<'a> {
             groups: groups(members, columns, hand_ins),
             usual: usual_words(hand_ins),
             shares_ids: false,
+            has_proven_ids: false,
             repositories: repositories(members, columns, hand_ins)
                 .filter(|_| layout == Layout::Plain),
         };
@@ -106,6 +109,7 @@ impl<'a> Matcher<'a> {
         let agreed = named.iter().filter(|it| matcher.by_id(it) == matcher.by_name(it)).count();
         // Brightspace's numbers are in none of its exports.
         matcher.shares_ids = agreed * 2 >= named.len() && layout != Layout::Brightspace;
+        matcher.has_proven_ids = agreed * 2 > hand_ins.len();
         matcher
     }
 
@@ -164,7 +168,8 @@ impl<'a> Matcher<'a> {
     /// Canvas gives a group's work the id of one member, and Blackboard's ids are user names.
     fn confirmed(&self, row: usize, hand_in: &HandIn) -> Owner {
         let member = &self.members[row];
-        let is_trusted = self.layout == Layout::Blackboard
+        let is_trusted = self.has_proven_ids
+            || self.layout == Layout::Blackboard
             || (self.layout == Layout::Canvas && self.columns.is_gradebook);
         if is_trusted
             || !member.has_name()

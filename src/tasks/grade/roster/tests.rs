@@ -186,6 +186,8 @@ fn a_worksheets_groups_are_found_in_any_language_and_never_by_their_ids() {
     assert_eq!(matched(finnish, Layout::Moodle, &["2/Kuu", "1/Maa"]), ["1+3", "2"]);
     assert_eq!(matched(finnish, Layout::Moodle, &["2/Osallistuja"]), ["2"]);
     assert_eq!(matched(WORKSHEET, Layout::Moodle, &["7/Red", "8/Wei-Smith Li"]), ["", "8"]);
+    let renamed = ["1/Aino A", "2/Eino E", "3/Uusi Nimi"];
+    assert_eq!(matched(finnish, Layout::Moodle, &renamed), ["1", "2", "3"]);
 }
 
 #[test]
@@ -222,6 +224,7 @@ fn typed_lists_are_read_without_a_header() {
     ] {
         assert_eq!(people(text).replace("999", ""), "101=Ann Lee; 102=Bob Roy", "{text}");
     }
+    assert_eq!(people("N/A,Ann Lee\n102,Bob Roy\n"), "Ann Lee=Ann Lee; 102=Bob Roy");
     for text in ["Lee, Ann\nCher\n", "Name\nLee, Ann\nCher\n"] {
         assert_eq!(people(text), "Lee, Ann=Lee, Ann; Cher=Cher");
     }

@@ -1,15 +1,18 @@
 //! What a Moodle grading worksheet says of each piece of work, in any language.
 
 use jiff::civil::DateTime;
-use regex::regex;
+use regex::{Regex, regex};
 
 use super::columns::find;
 use crate::base::table::Row;
 use crate::tasks::grade::intake::dates;
 
 const STATUSES: &str = "status statut estado estat stato état tila 状态 状態 ステータス статус";
-/// Moodle joins the lines of a status with this.
-const JOINT: &str = " - ";
+
+/// Moodle joins the lines of a status with a hyphen, of which editors make a dash.
+fn joint() -> &'static Regex {
+    regex!(r"\s[-–—](?:\s|$)")
+}
 
 /// One row's account of a submission.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,8 +41,7 @@ impl Progress {
         let columns = || 1..header.cells.len();
         let dated: Vec<_> =
             columns().filter(|&at| header.cell(at).ends_with([')', '）'])).collect();
-        let has_lines =
-            |&at: &usize| body.iter().any(|row| row.cell(at).contains(JOINT.trim_end()));
+        let has_lines = |&at: &usize| body.iter().any(|row| joint().is_match(row.cell(at)));
         let by_shape = dated.iter().rev().nth(1).copied();
         let arrived = find(header, "lastmodifiedsubmission").or(by_shape);
         Self {
@@ -51,8 +53,8 @@ impl Progress {
 
     pub fn of(self, row: &Row) -> Submitted {
         let arrived = self.arrived.map(|column| row.cell(column));
-        let mut lines = self.status.map_or("", |column| row.cell(column)).split(JOINT);
-        let status = lines.next().unwrap_or_default().trim_end_matches([' ', '-']);
+        let mut lines = joint().split(self.status.map_or("", |column| row.cell(column)));
+        let status = lines.next().unwrap_or_default().trim_end();
         // The worksheet may be older than the download, and then says nothing of this work.
         if status == "No submission" || arrived.is_some_and(|cell| !has_digit(cell)) {
             return Submitted::default();
