@@ -38,6 +38,11 @@ impl Source {
         Self { name: name.into(), files, language: None, entry: None }
     }
 
+    /// One empty file, for asking what language a name is in.
+    pub fn of_name(name: &str) -> Self {
+        Self::new(name, vec![SourceFile::new(name, "")])
+    }
+
     pub fn file(&self, path: &str) -> Option<&SourceFile> {
         self.files.iter().find(|file| file.path == path)
     }

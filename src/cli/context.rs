@@ -10,8 +10,9 @@ use serde::Serialize;
 use super::Status;
 use super::options::Shared;
 use crate::base::cache::Cache;
+use crate::base::text::only;
 use crate::base::{Error, Events, IoContext, Result, Source};
-use crate::code::programs::{Form, Reader};
+use crate::code::programs::{self, Form, Reader};
 use crate::problem::Problem;
 use crate::problem::workspace::{self, Workspace};
 use crate::report::{self, Page, Progress};
@@ -83,9 +84,15 @@ impl Context {
         Ok(problem)
     }
 
-    /// Reads CANDIDATE arguments as whole programs.
-    pub fn candidates(&self, paths: &[PathBuf]) -> Result<Vec<Source>> {
-        self.candidates_as(&Form::Whole, paths)
+    /// Like [`Self::candidates_as`], but a lone folder is one student's work, if it can be.
+    pub fn submission(&self, form: &Form, paths: &[PathBuf]) -> Result<Vec<Source>> {
+        let engine = self.engine()?;
+        let is_source = |name: &str| engine.language_of(&Source::of_name(name)).is_some();
+        let folder = only(paths).filter(|path| path.is_dir());
+        match folder.map(|folder| programs::from_folder(folder, form, &is_source)) {
+            Some(Ok(source)) => Ok(vec![source]),
+            _ => self.candidates_as(form, paths),
+        }
     }
 
     /// Reads CANDIDATE arguments, each named as it was given. A folder stands for all below it.

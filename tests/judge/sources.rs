@@ -236,6 +236,7 @@ fn every_command_takes_a_program_of_several_files() {
     assert_eq!(names.flatten().collect::<Vec<_>>().join(" "), entries);
     folder.run(&format!("snapshot p {entries} --accept")).success();
     assert!(folder.read("p/snapshots/App.java.snap").contains("AC 1\n| 3"));
+    folder.write("class/py/unused.py", "def f(): pass\n");
     folder.run("judge p class/py --gradescope g.json").success();
     let marks = json(&folder.run("grade class --problem p --out marks --json").success());
     let scores = marks["students"].as_array().unwrap().iter().map(|it| it["score"].as_f64());

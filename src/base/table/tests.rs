@@ -74,9 +74,10 @@ proptest! {
 
     #[test]
     fn a_written_table_is_read_back(cells in prop::collection::vec("[a=\"',\n é]{0,6}x", 6)) {
-        let header = ["a", "b", "c"].map(String::from).to_vec();
+        let mut table = Table::parse(b"a,b,c").unwrap();
         let body = cells.chunks(3).map(|row| row.iter().map(|cell| inert(cell)).collect());
-        let bytes = Table::new([header].into_iter().chain(body)).to_bytes().unwrap();
+        table.rows.extend(body.map(|cells| Row { line: 0, cells }));
+        let bytes = table.to_bytes().unwrap();
         let rows = Table::parse(&bytes).unwrap().rows;
         let read: Vec<_> = rows[1..].iter().flat_map(|row| &row.cells).map(|c| as_typed(c)).collect();
         prop_assert_eq!(read, cells);

@@ -50,7 +50,7 @@ impl Program {
     pub fn narrow(programs: &mut Vec<&Self>, form: &Form) {
         let is_scrap = |program: &Self| {
             let entry = program.entry();
-            matches!(form, Form::Whole) && !entry.can_start()
+            matches!(form, Form::Whole) && !entry.acts()
                 || entry.file().bytes.trim_ascii().is_empty()
         };
         if !programs.iter().all(|program| is_scrap(program)) {
@@ -113,13 +113,14 @@ fn whole(units: &[Rc<Unit>], pool: &Pool) -> Result<Vec<Program>> {
     let is_part = |program: &Program| {
         let entry = program.entry();
         let is_main = entry.can_start() && entry.module().eq_ignore_ascii_case("main");
-        let rules_over = |user: &&Program| match entry.can_start() {
-            // Of files that use each other, none is known to come first.
-            true => !is_main && !user.entry().is_named_test() && !program.has(user.entry()),
-            false => true,
+        // Of files that use each other, none is known to come first.
+        let rules_over = |user: &&Program| {
+            !entry.can_start()
+                || (!is_main && !user.entry().is_named_test() && !program.has(user.entry()))
         };
-        let is_package = entry.name() == "__init__.py";
-        is_package || users.get(&entry.path).is_some_and(|users| users.iter().any(rules_over))
+        entry.name() == "__init__.py"
+            || entry.is_configuration()
+            || users.get(&entry.path).is_some_and(|users| users.iter().any(rules_over))
     };
     let mut entries: Vec<Program> =
         programs.iter().filter(|it| !is_part(it)).map(|&it| it.clone()).collect();

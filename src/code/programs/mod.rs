@@ -24,4 +24,6 @@ pub(crate) use form::Form;
 pub(crate) use pool::Pool;
 pub(crate) use sieve::{Sieve, Sifted, Wanted, Work, is_archive};
 pub(crate) use unit::Unit;
+pub(crate) use upload::from_folder;
+#[cfg(any(feature = "server", test, fuzzing))]
 pub(crate) use upload::from_upload;

@@ -98,8 +98,10 @@ impl Outline {
         let end = head.iter().position(|token| matches!(*token, "(" | "=" | "operator"));
         let name = match end.map(|end| &head[..=end]) {
             Some([.., class, "::", "operator"]) => Some(format!("{class}::operator")),
-            Some([.., "operator"]) => Some("operator".to_owned()),
+            // Only the types of its operands tell one operator from another.
+            Some(start @ [.., "operator"]) => Some(head[start.len() - 1..].join(" ")),
             Some([.., class, "::", name, "("]) => Some(format!("{class}::{name}")),
+            Some([.., class, "::", name, "="]) => Some(format!("{class}::{name}")),
             Some([.., name, "("]) => Some((*name).to_owned()),
             _ => None,
         };
@@ -108,6 +110,10 @@ impl Outline {
         match (name, head.windows(2).rfind(is_type)) {
             _ if matches!(head.first(), Some(&("using" | "typedef"))) => {}
             (Some(name), _) if name == "main" => {}
+            // A static member of a class is defined outside it.
+            (Some(name), _) if !has_body && end.is_some_and(|end| head[end] == "=") => {
+                self.variables.insert(name);
+            }
             (Some(name), _) if !has_body => _ = self.declares.insert(name),
             (Some(name), _) if is_static => _ = self.private.insert(name),
             (Some(name), _) => _ = self.defines.insert(name),

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use proptest::prelude::*;
+
 use super::*;
 use crate::base::files::archive::tests::zip_of;
 use crate::base::files::paths::has_extension;
@@ -63,6 +65,51 @@ fn c_takes_its_headers_and_what_defines_them() {
     assert_program(&Form::Whole, &files[..5], expected);
     let implicit = [("a.c", "int main() { add(); }"), ("b.c", "int add() { return 1; }")];
     assert_program(&Form::Whole, &implicit, "a.c+b.c");
+}
+
+#[test]
+fn cpp_takes_operators_and_static_members_from_files_of_any_name() {
+    let files = [
+        ("a.cpp", "#include \"h.h\"\nint main() {}"),
+        ("h.h", "struct C { static int n; friend bool operator<(C, C); };"),
+        ("less.cpp", "#include \"h.h\"\nbool operator<(C a, C b) {}"),
+        ("state.cpp", "#include \"h.h\"\nint C::n = 3;"),
+    ];
+    assert_program(&Form::Whole, &files, "a.cpp+h.h+less.cpp+state.cpp");
+}
+
+#[test]
+fn what_does_nothing_when_run_is_no_rival() {
+    let files = [
+        ("a.py", "n = input()"),
+        ("b.py", "import sys\nN = 5\ndef f():\n    print(N)\n"),
+        ("setup.py", "from setuptools import setup\nsetup()"),
+    ];
+    assert_eq!(uploaded(&Form::Whole, &files), "a.py");
+    let folder = on_disk(&files);
+    let found = from_folder(folder.path(), &Form::Whole, &is_source).unwrap();
+    assert_eq!(Path::new(&found.name), folder.path().join("a.py"));
+}
+
+proptest! {
+    #![proptest_config(crate::base::testing::seeded())]
+
+    #[test]
+    fn any_files_give_a_refusal_or_a_source_that_can_be_stored(
+        files in prop::collection::vec(
+            (
+                r"((\.\.|a|b|src)[/\\]){0,2}(a|b|main)\.(c|h|py|java)",
+                r#"(#include "(\.\./|src\\)?[aAb]\.[ch]"\n|import [ab]\n|from \.+ import b\n|int main\(\)|int [ab]\(\)|class [ab]|[{};é"]|/\*){0,8}"#,
+            ),
+            1..5,
+        ),
+    ) {
+        let files: Vec<_> = files.iter().map(|(name, text)| (&**name, &**text)).collect();
+        if let Ok(source) = upload(&Form::Whole, &files) {
+            prop_assert!(source.entry.iter().all(|entry| source.file(entry).is_some()));
+            prop_assert_eq!(serde_json::from_value::<Source>(serde_json::json!(source))?, source);
+        }
+    }
 }
 
 #[test]

@@ -86,6 +86,19 @@ impl Unit {
         self.is_source() && (self.family.is_script() || self.has_main())
     }
 
+    /// Whether running it could do anything. A Python file may only define things.
+    pub(super) fn acts(&self) -> bool {
+        let definition = regex!(r#"^(?:\s|$|(?:def|class|import|from)\s|[@)\]}"']|\w+\s*=[^(]*$)"#);
+        let is_idle = || self.outline().code.lines().all(|line| definition.is_match(line));
+        self.can_start() && !(self.family == Family::Python && is_idle())
+    }
+
+    /// Whether it tells a build tool about the project.
+    pub(super) fn is_configuration(&self) -> bool {
+        matches!(self.name(), "module-info.java" | "package-info.java" | "conftest.py")
+            || (self.name() == "setup.py" && self.outline().imports.contains("setuptools"))
+    }
+
     /// Whether one compiler builds both. A header goes with C and with C++.
     pub(super) fn is_built_with(&self, other: &Self) -> bool {
         match (self.family, other.family) {
@@ -100,7 +113,7 @@ impl Unit {
     /// Whether it is called `test_list`, `ListTester` or the like, or lies in `tests/`.
     pub(super) fn is_named_test(&self) -> bool {
         let test = regex!(
-            r"(?:^|[^A-Za-z])(?i:(?:unit|self)?test(?:s|er|ing)?|spec|conftest)(?:$|[^a-z])|[a-z]Test(?:s|er)?$"
+            r"(?:^|[^A-Za-z])(?i:(?:unit|self)?test(?:s|er|ing)?|spec)(?:$|[^a-z])|[a-z]Test(?:s|er)?$"
         );
         test.is_match(self.module()) || matches!(file_name(self.folder()), "test" | "tests")
     }

@@ -1,4 +1,6 @@
-//! The one program among files that were uploaded.
+//! The one program among the files that one person handed in.
+
+use std::path::Path;
 
 use super::entries::Program;
 use super::form::Form;
@@ -6,7 +8,7 @@ use super::pool::Pool;
 use super::sieve::{Sieve, Wanted};
 use super::unit::Unit;
 use crate::base::files::paths::ends_with;
-use crate::base::files::tree::Tree;
+use crate::base::files::tree::{Item, Tree};
 use crate::base::text::{listed, only};
 use crate::base::{Error, Result, Source};
 
@@ -15,6 +17,8 @@ use crate::base::{Error, Result, Source};
 pub(crate) struct Upload {
     pub source: Source,
     pub repairs: Vec<String>,
+    /// The path of its entry among all the files.
+    entry: String,
 }
 
 /// Opens the zips among `files`, and finds the program. `entry` is the end of its main file's path.
@@ -25,7 +29,25 @@ pub(crate) fn from_upload(
     entry: Option<&str>,
     is_source: &dyn Fn(&str) -> bool,
 ) -> Result<Upload> {
-    let (mut tree, items) = Tree::of_files(files);
+    only_program(Tree::of_files(files), form, entry, is_source)
+}
+
+/// The program in a folder that holds one person's work, found as `grade` would find it.
+pub(crate) fn from_folder(
+    folder: &Path,
+    form: &Form,
+    is_source: &dyn Fn(&str) -> bool,
+) -> Result<Source> {
+    let found = only_program(Tree::open(folder, Path::new(""))?, form, None, is_source)?;
+    Ok(Source { name: folder.join(found.entry).to_string_lossy().into_owned(), ..found.source })
+}
+
+fn only_program(
+    (mut tree, items): (Tree, Vec<Item>),
+    form: &Form,
+    entry: Option<&str>,
+    is_source: &dyn Fn(&str) -> bool,
+) -> Result<Upload> {
     let mut sieve = Sieve::new(Wanted { is_source, has_makefiles: matches!(form, Form::Make) });
     items.iter().try_for_each(|item| sieve.add(&mut tree, item, 0))?;
     let mut work = sieve.finish();
@@ -52,9 +74,11 @@ pub(crate) fn from_upload(
     let mut programs = Vec::from_iter(&all);
     Program::narrow(&mut programs, form);
     match programs[..] {
-        [program] => {
-            Ok(Upload { source: program.source(form, &mut work.repairs), repairs: work.repairs })
-        }
+        [program] => Ok(Upload {
+            source: program.source(form, &mut work.repairs),
+            repairs: work.repairs,
+            entry: program.entry().path.clone(),
+        }),
         [] if !work.unopened.is_empty() => {
             Err(Error::usage(format!("only zips can be opened, not {}", listed(&work.unopened)))
                 .fix("hand in a zip, or the sources themselves"))

@@ -220,7 +220,7 @@ impl Search<'_> {
 
     /// Whether `unit` defines something that the program has: it is another answer, and no part.
     fn clashes(&self, unit: &Unit) -> bool {
-        unit.outline().defines.iter().any(|name| name != "operator" && self.defined.contains(name))
+        unit.outline().defines.iter().any(|name| self.defined.contains(name))
     }
 
     fn is_one_project(&self) -> bool {
@@ -235,16 +235,12 @@ impl Search<'_> {
 
     /// Whether `unit` is `list.c` to the header `list.h`. A self-test's `main` may then be in it.
     fn implements(&self, unit: &Unit, header: &Unit) -> bool {
-        let includes_it = || {
-            let names = unit.outline().includes.iter().map(|include| file_name(&include.name));
-            names.into_iter().any(|name| name.eq_ignore_ascii_case(header.name()))
-        };
         header.family == Family::Header
             && unit.module().eq_ignore_ascii_case(header.module())
             && self.is_linkable(unit)
             && self.is_new(unit)
             && (self.is_declared_by(unit, header)
-                || (!unit.has_main() && includes_it() && !self.clashes(unit)))
+                || (!unit.has_main() && includes(unit, header) && !self.clashes(unit)))
     }
 
     fn is_declared_by(&self, unit: &Unit, user: &Unit) -> bool {
@@ -254,6 +250,9 @@ impl Search<'_> {
                 own.words.contains(class)
                     && own.words.contains(member)
                     && !theirs.private.contains(class)
+            }
+            None if name.starts_with("operator ") => {
+                own.words.contains("operator") && includes(unit, user)
             }
             None => own.declares.contains(name),
         };
@@ -291,6 +290,11 @@ impl Search<'_> {
             && theirs.defines.iter().any(is_wanted)
             && (!self.clashes(unit) || (self.pool.has_one_author() && !unit.has_main()))
     }
+}
+
+fn includes(unit: &Unit, header: &Unit) -> bool {
+    let mut names = unit.outline().includes.iter().map(|include| file_name(&include.name));
+    names.any(|name| name.eq_ignore_ascii_case(header.name()))
 }
 
 /// Beside `A.java`, a program may well have an array called `A`.

@@ -101,7 +101,8 @@ fn no_file_name_reaches_another_students_work() {
     if !installed("gcc") {
         return;
     }
-    let files = [("eva/a.c", RIGHT), ("rui/..\\eva\\a (1).c", BROKEN), ("ivo/x\\..\\..\\..\\a.c", RIGHT)];
+    let files =
+        [("eva/a.c", RIGHT), ("rui/..\\eva\\a (1).c", BROKEN), ("ivo/x\\..\\..\\..\\a.c", RIGHT)];
     let folder = with_problem();
     folder
         .write("class", course::zip(&files.map(|(name, text)| (name.into(), text.into())).into()));

@@ -13,7 +13,7 @@ use super::names::{listed, slug};
 use super::roster::Roster;
 use super::select::{Pattern, Pick, Target};
 use super::student::SOURCES;
-use crate::base::{Error, Result, Source, SourceFile, check_interrupt};
+use crate::base::{Error, Result, Source, check_interrupt};
 use crate::code::programs::{Form, Wanted};
 use crate::problem::Problem;
 use crate::run::engine::Engine;
@@ -99,9 +99,7 @@ fn take_in(engine: &Engine, request: &Request<'_>, targets: &[Target]) -> Result
             .fix("choose another --out"));
     }
     [submissions, out].into_iter().try_for_each(|secrets| engine.require_hidden(secrets))?;
-    let is_source = |name: &str| {
-        engine.language_of(&Source::new(name, vec![SourceFile::new(name, "")])).is_some()
-    };
+    let is_source = |name: &str| engine.language_of(&Source::of_name(name)).is_some();
     let has_makefiles = targets.iter().any(|target| matches!(target.form, Form::Make));
     let clues = Clues {
         wanted: Wanted { is_source: &is_source, has_makefiles },

@@ -19,7 +19,9 @@ pub(super) use self::fill::Assignment;
 pub(crate) use self::fill::Destination;
 use self::fill::{CommentColumn, GradeColumn};
 pub(super) use self::matching::{Owner, Owners};
-pub(crate) use self::members::{Member, members};
+pub(crate) use self::members::Member;
+#[cfg(feature = "server")]
+pub(crate) use self::members::members;
 use super::intake::{HandIn, Layout};
 use crate::base::table::Table;
 use crate::base::text::count;
@@ -99,4 +101,12 @@ impl Roster {
         }
         table.to_bytes()
     }
+}
+
+/// Reads any bytes as a roster, and fills in a mark for everyone.
+#[cfg(fuzzing)]
+pub(crate) fn refilled(bytes: &[u8]) -> Result<Vec<u8>> {
+    let roster = Roster::parse(bytes.to_vec(), Assignment::default())?;
+    let scores = roster.members.iter().map(|member| (member.line, Score::FULL)).collect();
+    roster.filled(&scores, &HashMap::new())
 }
