@@ -59,7 +59,10 @@ fn judge(args: &Args, context: &Context) -> Result<Status> {
         // Points for some of the cases would mean nothing.
         problem.scoring = None;
     }
-    let sources = context.candidates_as(&form, &args.candidates)?;
+    let sources = match args.gradescope.gradescope {
+        Some(_) => context.submission(&form, &args.candidates)?,
+        None => context.candidates_as(&form, &args.candidates)?,
+    };
     if args.gradescope.gradescope.is_some() && sources.len() > 1 {
         return Err(Error::usage(format!(
             "--gradescope takes one candidate, not {}",
