@@ -54,6 +54,12 @@ impl Table {
         Ok(Self { rows, dialect })
     }
 
+    /// A table that is new, and will be written in a way that every spreadsheet opens.
+    pub fn new(rows: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let rows = (1..).zip(rows).map(|(line, cells)| Row { line, cells }).collect();
+        Self { rows, dialect: Dialect::FOR_SPREADSHEETS }
+    }
+
     pub fn separator(&self) -> u8 {
         self.dialect.separator
     }

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::family::Family;
 use super::outline::Outline;
 use crate::base::SourceFile;
+use crate::base::files::paths::stem;
 
 /// What a program has to be, which decides how its files are found.
 #[derive(Clone, Debug, Default)]
@@ -28,14 +29,16 @@ pub(crate) struct Needs {
 }
 
 impl Form {
-    /// For a driver of these files. Calls count as a file of any name. Files that cannot start
-    /// anything are a library, for a whole program to use.
+    /// For a driver of these files, with any calls in a file called `calls`. Files that cannot
+    /// start anything are a library or data, for a whole program to use.
     pub fn driven(driver: &[SourceFile]) -> Self {
         let family = |file: &SourceFile| Family::of(&file.path);
         let (mut names, mut can_start) = (HashSet::new(), false);
-        for file in driver {
+        let is_start =
+            |file: &SourceFile| matches!(stem(&file.path), "main" | "__main__" | "calls");
+        for file in driver.iter().filter(|file| family(file) != Family::Script || is_start(file)) {
             let Outline { words, defines, private, mains, .. } = Outline::of(file);
-            can_start |= family(file).is_script() || !mains.is_empty();
+            can_start |= (family(file).is_script() && is_start(file)) || !mains.is_empty();
             // A header describes what the program is to define.
             let is_own = |word: &String| {
                 family(file) != Family::Header && (defines.contains(word) || private.contains(word))

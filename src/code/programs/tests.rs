@@ -209,6 +209,9 @@ fn under_a_driver_the_program_is_what_the_driver_calls() {
     assert_eq!(upload(&form, &[header]).unwrap().language.unwrap(), "cpp");
     assert_eq!(uploaded(&form, &[("pop.cpp", "int pop() {}"), queue]), "pop.cpp+queue.cpp");
 
+    let library = ["words.txt", "tools.py"].map(|name| SourceFile::new(name, "fib"));
+    assert!(matches!(Form::driven(&library), Form::Whole));
+
     let calls = Form::driven(&[SourceFile::new("calls", "fib(10)")]);
     let fib = "def fib(n): pass";
     assert_program(&calls, &[("a.py", fib), ("try.py", "import a")], "a.py");
