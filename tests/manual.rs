@@ -9,15 +9,33 @@ use assert_cmd::Command;
 use regex::Regex;
 use support::{Folder, installed, kibitzer, repository, stdout};
 
-/// The lines of a page's fenced blocks in one language.
-fn blocks(page: &str, language: &str) -> Vec<String> {
-    let text = fs::read_to_string(repository(page)).unwrap();
-    let opening = format!("```{language}\n");
-    let blocks = text.split(&opening).skip(1).map(|rest| rest.split("```").next().unwrap());
-    blocks.flat_map(str::lines).map(str::to_owned).collect()
+/// A fenced block of a page.
+struct Block {
+    language: String,
+    /// The file that the paragraph before it names, if that is only a path in backticks and a colon.
+    file: Option<String>,
+    text: String,
 }
 
-/// Runs a shell command with the binary on `PATH`. Status 1 is a wrong program, as guides show.
+fn all_blocks(page: &str) -> Vec<Block> {
+    let text = fs::read_to_string(repository(page)).unwrap();
+    let block = Regex::new(r"(?ms)^(?:`([^`\s]+)`:\n\n)?```(\w*)\n(.*?)^```").unwrap();
+    let read = |found: regex::Captures| Block {
+        language: found[2].into(),
+        file: found.get(1).map(|path| path.as_str().into()),
+        text: found[3].into(),
+    };
+    block.captures_iter(&text).map(read).collect()
+}
+
+/// The lines of a page's fenced blocks in one language.
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let wanted = all_blocks(page).into_iter().filter(|block| block.language == language);
+    wanted.flat_map(|block| block.text.lines().map(str::to_owned).collect::<Vec<_>>()).collect()
+}
+
+/// Runs a shell command with the binary on `PATH`. `judge` and `explain` are to find a wrong
+/// program and all else is to succeed, unless the command ends in `# exits N`.
 fn run(command: &str, folder: &Path) -> String {
     let binary = Path::new(env!("CARGO_BIN_EXE_kibitzer"));
     let path = format!("{}:{}", binary.parent().unwrap().display(), env::var("PATH").unwrap());
@@ -25,7 +43,8 @@ fn run(command: &str, folder: &Path) -> String {
     shell.args(["-c", command]).current_dir(folder).env("PATH", path);
     shell.envs(kibitzer().get_envs().filter_map(|(name, value)| Some((name, value?))));
     let shows_a_wrong_program = command.contains(" judge ") || command.contains(" explain ");
-    let printed = stdout(&shell.assert().code(i32::from(shows_a_wrong_program)));
+    let stated = command.split_once("# exits ").map(|(_, status)| status.parse().unwrap());
+    let printed = stdout(&shell.assert().code(stated.unwrap_or(i32::from(shows_a_wrong_program))));
     for line in printed.lines().filter(|line| !line.contains(folder.to_str().unwrap())) {
         let is_one_word = line.trim().trim_end_matches(" \\").split(' ').count() == 1;
         assert!(
@@ -36,20 +55,27 @@ fn run(command: &str, folder: &Path) -> String {
     printed
 }
 
-/// Runs each `$` line of a page, and looks for the lines shown below it, in order.
+/// Writes the files that a page shows and runs its `$` lines, in order, and looks for the lines
+/// shown below each command.
 fn follow(page: &str, start: &Path) {
     let (mut folder, mut printed) = (start.to_owned(), String::new());
-    let lines = blocks(page, "console");
-    assert!(!lines.is_empty());
-    for line in lines {
-        if let Some(inner) = line.strip_prefix("$ cd ") {
-            folder.push(inner);
-        } else if let Some(command) = line.strip_prefix("$ ") {
-            printed = run(command, &folder);
-        } else if line.trim() != "…" {
-            let found = printed.split_once(&line).map(|(_, rest)| rest.to_owned());
-            printed =
-                found.unwrap_or_else(|| panic!("{page} shows\n{line}\nbut the rest is\n{printed}"));
+    assert!(!blocks(page, "console").is_empty());
+    for Block { language, file, text } in all_blocks(page) {
+        if let Some(path) = file.map(|file| folder.join(file)) {
+            assert!(start != repository(""), "{page} would write into the repository");
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, &text).unwrap();
+        }
+        for line in text.lines().filter(|_| language == "console") {
+            if let Some(inner) = line.strip_prefix("$ cd ") {
+                folder.push(inner);
+            } else if let Some(command) = line.strip_prefix("$ ") {
+                printed = run(command, &folder);
+            } else if line.trim() != "…" {
+                let found = printed.split_once(line).map(|(_, rest)| rest.to_owned());
+                printed = found
+                    .unwrap_or_else(|| panic!("{page} shows\n{line}\nbut the rest is\n{printed}"));
+            }
         }
     }
 }
@@ -78,7 +104,7 @@ fn the_students_guide_works() {
 
 #[test]
 fn the_teachers_guide_works() {
-    if installed("g++") {
+    if installed("g++") && installed("javac") {
         follow("docs/guide-teacher.md", Folder::new().path());
     }
 }

@@ -78,7 +78,11 @@ impl Judge<'_> {
     }
 
     fn try_to_conclude(&self, source: &Source, cases: Vec<CaseResult>) -> Result<CandidateResult> {
+        // A static validator's checks count like cases, but are not listed among them.
+        let count = cases.len();
+        let cases = [cases, self.static_results(source)?].concat();
         let mut result = self.summarise(CandidateResult { cases, ..self.unjudged(source) });
+        result.cases.truncate(count);
         result.broken_rules = self.broken_rules(source)?;
         result.broken_rules.extend(self.leak(source, &result.cases)?);
         Ok(rules::penalise(result, &self.problem.rules))

@@ -41,9 +41,7 @@ impl Judge<'_> {
             judge_message: ruling.judge_message.filter(|_| self.keeps_judge_messages),
         };
         if result.verdict.is_accepted() {
-            if !self.keeps_judge_messages {
-                result.message.clear();
-            }
+            result.message.clear();
             return Ok(result);
         }
         let stderr = program.stderr_of(run);

@@ -6,7 +6,9 @@ use super::attempt::Attempt;
 use super::launcher::Ready;
 use super::ruling::{Handover, Ruling};
 use super::{Judge, evidence, verdict};
-use crate::base::{CaseResult, Comparison, Error, IoContext, Limits, Result, SourceFile, Verdict};
+use crate::base::{
+    CaseResult, Comparison, Error, Ignore, IoContext, Limits, Result, SourceFile, Verdict,
+};
 use crate::code::symptoms;
 use crate::judge::compare::compare;
 use crate::problem::{Case, Checking, Data};
@@ -66,7 +68,10 @@ impl Judge<'_> {
     pub fn is_decided_by_stdout(&self, case: &Case) -> bool {
         let (problem, settings) = (self.problem, &case.settings);
         let is_one_run = !problem.is_interactive() && problem.passes == 1;
+        let needs_source = problem.leniency.ignores(Ignore::Prompts)
+            || self.referees.all().any(|referee| referee.checker.sees_source);
         is_one_run
+            && !needs_source
             && problem.output_file.is_none()
             && settings.writes.is_empty()
             && settings.exit_status == 0

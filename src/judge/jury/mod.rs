@@ -7,7 +7,6 @@ mod reference;
 mod tool;
 mod validation;
 
-use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,8 +19,7 @@ use validation::Validators;
 use super::launcher::Launcher;
 use crate::base::{Error, Result, Source};
 use crate::problem::grammar::Grammar;
-use crate::problem::native::{InputRecipe, Manifest};
-use crate::problem::{Case, Data, Format, Problem, ProgramFile, Subtask};
+use crate::problem::{Case, Data, Problem, ProgramFile, Subtask};
 use crate::run::engine::Engine;
 
 pub(crate) struct Jury<'a> {
@@ -139,20 +137,6 @@ impl<'a> Jury<'a> {
 
     pub fn has_generator(&self) -> bool {
         self.problem.generator.as_ref().is_some_and(|file| !self.does_without(file))
-    }
-
-    /// The distinct `args` of `problem.toml`, which give new inputs under other seeds.
-    pub fn generator_args(&self) -> Result<Vec<Vec<String>>> {
-        if self.problem.format != Format::Native {
-            return Ok(Vec::new());
-        }
-        let recipes = Manifest::read(&self.problem.root.join(Manifest::FILE))?.cases;
-        let mut seen = HashSet::new();
-        let distinct = recipes.into_iter().filter_map(|recipe| match recipe.input {
-            InputRecipe::Generated { args, .. } => seen.insert(args.clone()).then_some(args),
-            _ => None,
-        });
-        Ok(distinct.collect())
     }
 
     /// What `generator SEED ARGS...` prints.
