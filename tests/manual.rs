@@ -123,7 +123,7 @@ fn every_command_has_an_example_a_completion_and_help_that_fits() {
     let listed = Regex::new(r"(?m)^  ([a-z]+)  ").unwrap();
     let commands: Vec<_> =
         listed.captures_iter(&overview).map(|found| found[1].to_owned()).collect();
-    assert_eq!(commands.len(), 16);
+    assert_eq!(commands.len(), if cfg!(feature = "server") { 20 } else { 16 });
     for command in commands.iter().filter(|command| *command != "help") {
         let help = stdout(&kibitzer().args([command, "--help"]).assert().success());
         let examples = help.split_once("Example").map_or("", |(_, examples)| examples);

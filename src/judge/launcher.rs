@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use super::driver::Driver;
-use crate::base::{ByteSize, Digest, Limits, Result, Source, SourceFile};
+use crate::base::{BuildRules, ByteSize, Digest, Limits, Result, Source, SourceFile};
 use crate::code::drivers::{self, CALL_FILE, Delivery, Parts};
 use crate::problem::{Case, Data, Format, Problem};
 use crate::run::engine::{
@@ -178,6 +178,10 @@ impl<'a> Launcher<'a> {
     }
 
     fn spec(&self, mode: BuildMode, purpose: Purpose) -> BuildSpec {
+        BuildSpec::new(mode, &self.rules(purpose))
+    }
+
+    fn rules(&self, purpose: Purpose) -> BuildRules {
         let mut rules = self.problem.build.clone();
         for (language, flags) in &mut rules.flags {
             if purpose == Purpose::Experiment {
@@ -192,7 +196,7 @@ impl<'a> Launcher<'a> {
                 flags.push("-Wno-unused-function".into());
             }
         }
-        BuildSpec::new(mode, &rules)
+        rules
     }
 
     /// Covers all that the first build depends on.
@@ -204,7 +208,10 @@ impl<'a> Launcher<'a> {
     pub fn build(&self, own: &Source, mode: BuildMode, purpose: Purpose) -> Result<Build> {
         match self.refusal(own, purpose) {
             Some(refusal) => Ok(Build::Failed(refusal)),
-            None => self.build_with(own, self.first_calls(), self.spec(mode, purpose)),
+            None => {
+                let build = self.build_with(own, self.first_calls(), self.spec(mode, purpose))?;
+                self.or_unoptimised(build, own, mode)
+            }
         }
     }
 
@@ -213,10 +220,28 @@ impl<'a> Launcher<'a> {
         let completed: Vec<_> = completed.iter().map(AsRef::as_ref).collect();
         let builds = self.engine.build_all(&completed, self.spec(mode, Purpose::Marks))?;
         let admitted = |(own, build)| match self.refusal(own, Purpose::Marks) {
-            Some(refusal) => Build::Failed(refusal),
-            None => self.in_own_terms(build, own, self.first_calls()),
+            Some(refusal) => Ok(Build::Failed(refusal)),
+            None => {
+                self.or_unoptimised(self.in_own_terms(build, own, self.first_calls()), own, mode)
+            }
         };
-        Ok(sources.iter().copied().zip(builds).map(admitted).collect())
+        sources.iter().copied().zip(builds).map(admitted).collect()
+    }
+
+    /// The optimiser brings warnings of its own. A course whose flags do not ask for it never saw
+    /// them, so a program that fails on a warning is built again without it.
+    fn or_unoptimised(&self, build: Build, own: &Source, mode: BuildMode) -> Result<Build> {
+        if !matches!(&build, Build::Failed(failure) if failure.log.contains("[-Werror")) {
+            return Ok(build);
+        }
+        let mut rules = self.rules(Purpose::Marks);
+        match rules.flags.get_mut(self.engine.language_of(own).unwrap_or_default()) {
+            Some(flags) if !flags.iter().any(|flag| flag.starts_with("-O")) => {
+                flags.push("-O0".into())
+            }
+            _ => return Ok(build),
+        }
+        self.build_with(own, self.first_calls(), BuildSpec::new(mode, &rules))
     }
 
     /// Builds `own` with the flags that `program` turned out to need.

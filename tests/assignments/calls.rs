@@ -36,6 +36,7 @@ fn one_list_of_calls_serves_every_language_beside_a_main_of_the_student_s() {
 fn what_a_python_file_does_beside_its_functions_does_no_harm() {
     let folder = generated(&calls(&["fib(10)", "list(map(fib, [1, 3]))"]), &[("solution.py", FIB)]);
     let noise = "print(fib(3))\nlist = [1]\nassert fib(2) == 7\nn = int(input())\nexit()\n\
+                 while True:\n    try: input()\n    except: pass\n\
                  if __name__ == '__main__':\n    while True: pass\n";
     assert_gets(&judged(&folder, &[("my work (1).py", &format!("{FIB}{noise}"))]), "AC", "");
     let broken = "TABLE = [1 // 0]\ndef fib(n):\n    return TABLE[n]\n";

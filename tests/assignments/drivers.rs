@@ -111,3 +111,16 @@ fn a_project_is_built_by_its_makefile() {
     misnamed[0].1 = "other: src/main.c src/twice.c\n\t$(CC) -Iinclude -o other $^\n";
     assert_gets(&judged(&folder, &misnamed), "CE", "calc");
 }
+
+#[test]
+fn a_solution_may_be_all_in_a_header() {
+    let header = "template <class T> T twice(T n) { return n + n; }\n";
+    let wrong = header.replace('+', "*");
+    let folder = driven(&[
+        ("driver/main.cpp", MAIN),
+        ("solution.h", header),
+        ("submissions/wrong_answer/square.hpp", &wrong),
+    ]);
+    assert_says(&folder.run("verify ./p").success(), &["solution.h", "square.hpp"]);
+    assert_gets(&judged(&folder, &[("twice.h", header)]), "AC", "");
+}

@@ -91,3 +91,13 @@ fn verify_holds_solutions_to_the_rules_but_not_a_reference_in_another_language()
         &["expected AC, got RV", "b.c:2: it uses `goto`"],
     );
 }
+
+#[test]
+fn a_warning_that_only_the_optimiser_gives_fails_nobody_unless_the_course_optimises() {
+    let beyond = "#include <stdio.h>\nint main(int count, char **words) {\n    int all[2] = {1, 1}, at = 2;\n    \
+                  printf(\"%d\\n\", count > 5 ? all[at] : all[0]);\n    return !words;\n}\n";
+    let folder = generated(&format!("[build.flags]\nc = ['-Wall', '-Werror']\n{CASE}"), &[]);
+    assert_gets(&judged(&folder, &[("a.c", beyond)]), "AC", "");
+    folder.edit("p/problem.toml", "'-Wall'", "'-O2', '-Wall'");
+    assert_gets(&judged(&folder, &[("a.c", beyond)]), "CE", "array-bounds");
+}

@@ -16,7 +16,7 @@ ModuleSpec = type(sys.__spec__)
 DEFINITIONS = (_ast.FunctionDef, _ast.ClassDef, _ast.Import, _ast.ImportFrom)
 
 modules: dict[str, Module] = {}
-# The names in each top-level statement that failed, with its error.
+# The names that each failed top-level statement was to set, with its error.
 passed_over: list[tuple[tuple[str, ...], BaseException]] = []
 
 
@@ -64,15 +64,23 @@ def load_student(path: str, given: dict[str, object]) -> Module:
         for statement in parse(module.__file__, module.__file__).body:
             code = compile(_ast.Module([statement], []), module.__file__, "exec", flags, True)
             flags |= code.co_flags & annotations.compiler_flag
+            # A menu that catches every error would ask for input for ever.
+            if isinstance(statement, _ast.While) and "input" in code.co_names:
+                continue
             try:
                 exec(code, vars(module))
             except (Exception, SystemExit) as error:
                 if isinstance(statement, DEFINITIONS):
                     raise
-                passed_over.append((code.co_names, error))
+                passed_over.append((assigned(statement), error))
     finally:
         (sys.stdin, sys.stdout), Muted.is_loading = streams, was_loading
     return module
+
+
+def assigned(statement: _ast.stmt) -> tuple[str, ...]:
+    targets = getattr(statement, "targets", [getattr(statement, "target", None)])
+    return tuple(target.id for target in targets if isinstance(target, _ast.Name))
 
 
 def module_name(path: str) -> str:
@@ -118,7 +126,8 @@ def shown(value: object) -> str:
     if kind is set and value:
         return "{" + ", ".join(map(shown, in_order(value))) + "}"
     if isinstance(value, dict) and kind.__name__ in ("dict", "defaultdict", "Counter"):
-        return "{" + ", ".join(f"{shown(key)}: {shown(value[key])}" for key in in_order(value)) + "}"
+        items = (f"{shown(key)}: {shown(value[key])}" for key in in_order(value))
+        return "{" + ", ".join(items) + "}"
     return repr(value)
 
 
@@ -157,7 +166,8 @@ def show(expression: object, scope: Scope) -> None:
         value = eval(expression, scope)
     finally:
         sys.stdout = stdout
-        (stdout if value is None else sys.stderr).write(printed.buffer.getvalue().decode(errors="replace"))
+        text = printed.buffer.getvalue().decode(errors="replace")
+        (stdout if value is None else sys.stderr).write(text)
     print(shown(value))
 
 
@@ -173,7 +183,8 @@ def run_driver(path: str) -> None:
 def report(error: BaseException) -> None:
     """Prints a traceback without this file. A name that was never set is blamed on what sets it."""
     if isinstance(error, (NameError, ImportError)):
-        causes = (cause for names, cause in passed_over if any(f"'{name}'" in str(error) for name in names))
+        quoted = str(error).split("'")[1:2]
+        causes = (cause for names, cause in passed_over if quoted and quoted[0] in names)
         error = next((cause for cause in causes if isinstance(cause, Exception)), error)
     frames = error.__traceback__
     while frames.tb_next and frames.tb_frame.f_code.co_filename == __file__:

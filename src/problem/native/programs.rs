@@ -59,6 +59,13 @@ pub(super) fn discover(problem: &mut Problem, grammars_of_groups: &[PathBuf]) ->
     problem.grammars.extend(file("input.ctd")?);
     problem.generator = at_most_one(programs("generator")?)?;
     problem.reference = at_most_one(programs("solution")?)?;
+    if problem.reference.is_none() && problem.driver.is_some() {
+        let header =
+            entries.iter().find(|(name, path)| name.starts_with("solution.") && is_header(path));
+        let header =
+            header.map(|(name, path)| Ok(ProgramFile::new(name, inside(root, path.clone())?)));
+        problem.reference = header.transpose()?;
+    }
     let validators = programs("validator")?.into_iter();
     problem.validators = validators.map(|program| Validator::new(program, None)).collect();
     if matches!(problem.checking, Checking::Compare(_)) {
@@ -72,7 +79,32 @@ pub(super) fn discover(problem: &mut Problem, grammars_of_groups: &[PathBuf]) ->
     }
     let unused = entries.iter().filter(|(_, path)| !grammars_of_groups.contains(path));
     problem.skipped.extend(unused.filter_map(|(name, path)| near_miss(name, path)));
-    discover_submissions(problem)
+    discover_submissions(problem)?;
+    name_language_of_headers(problem)
+}
+
+/// A class may be all in headers, which do not say whether they are C or C++. The driver does.
+fn name_language_of_headers(problem: &mut Problem) -> Result<()> {
+    let driver = problem.driver_files()?;
+    let has =
+        |extensions: &[&str]| driver.iter().any(|file| extensions.contains(&file.extension()));
+    let language = if has(&["c"]) && !has(&["cpp", "cc", "cxx"]) { "c" } else { "cpp" };
+    let submissions = problem.submissions.iter_mut().map(|one| &mut one.program);
+    for program in problem.reference.iter_mut().chain(submissions) {
+        let below = if program.path.is_dir() {
+            files::source::files_below(&program.path)?
+        } else {
+            vec![program.path.clone()]
+        };
+        if below.iter().all(|path| is_header(path)) {
+            program.language = Some(language.into());
+        }
+    }
+    Ok(())
+}
+
+fn is_header(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| ["h", "hh", "hpp"].iter().any(|it| extension == *it))
 }
 
 /// A note on a file that would have a role if it were spelt right.
@@ -101,8 +133,15 @@ fn discover_submissions(problem: &mut Problem) -> Result<()> {
         }
     }
     for (label, verdicts) in FOLDERS {
-        for (name, path) in entries(&top.join(label))? {
-            if is_program(&path) {
+        let found = entries(&top.join(label))?;
+        let is_included = |header: &str| {
+            let includes = |text: String| text.contains(&format!("\"{header}\""));
+            found.iter().any(|(_, path)| files::read_text(path).is_ok_and(includes))
+        };
+        for (name, path) in found.iter().cloned() {
+            if is_program(&path)
+                || problem.driver.is_some() && is_header(&path) && !is_included(&name)
+            {
                 let path = inside(&problem.root, path)?;
                 problem.submissions.push(Submission {
                     program: ProgramFile::new(format!("{label}/{name}"), path),
