@@ -201,3 +201,92 @@ fn finds_that_no_case_has_two_scenarios() {
     );
     assert!(gap(&audit, "reset")["input"].as_str().unwrap().starts_with("2\n"));
 }
+
+const GROUPS: &str = r#"
+[[cases]]
+name = "secret/small-1"
+input = "1\n3\n"
+
+[[cases]]
+name = "secret/large-1"
+input = "9\n1 2 3 4 5 1 2 3 4\n"
+
+[[groups]]
+name = "small"
+points = 30
+cases = ["secret/small-*"]
+grammar = "small.ctd"
+
+[[groups]]
+name = "all"
+points = 70
+cases = ["secret/*"]
+"#;
+
+#[test]
+fn a_fix_puts_its_cases_in_the_groups_whose_constraints_they_keep() {
+    let folder = tiny();
+    let small = "INT(1, 4, n) NEWLINE REP(n, SPACE) INT(0, 5) END NEWLINE";
+    folder.write("problems/last/small.ctd", small);
+    folder.write("problems/last/problem.toml", format!("{MANIFEST}{GROUPS}"));
+    folder.run("generate last").success();
+    let fixed = folder.run("audit last --fix --json").success().stderr("");
+    let fixed = json(&fixed);
+    assert_eq!(gap(&fixed, "capacity")["groups"], serde_json::json!(["small"]));
+    assert!(fixed["fix"]["added"][0].as_str().unwrap().starts_with("secret/small-audit-"));
+    folder.run("verify last").success();
+    folder.run("audit last").success();
+}
+
+const QUEUE: &str = r#"class Queue {
+    int items[SIZE];
+    int head = 0, tail = 0;
+public:
+    void push(int item) { items[tail++] = item; }
+    int pop() { return items[head++]; }
+};
+"#;
+
+const QUEUE_DRIVER: &str = r#"#include <cstdio>
+#include "queue.h"
+int main() {
+    static Queue queue;
+    int n;
+    std::scanf("%d", &n);
+    for (int i = 0; i < n; i++) queue.push(i);
+    for (int i = 0; i < n; i++) std::printf("%d\n", queue.pop());
+}
+"#;
+
+#[test]
+fn cases_too_small_for_a_queue_miss_a_fixed_array_until_they_are_fixed() {
+    let folder = Folder::new();
+    let manifest = "version = 1\ntitle = 'Queue'\n[build]\ndriver = 'driver'\n\
+                    [judging]\nbounds_checks = true\n[[cases]]\nname = 'sample/1'\ninput = '3'\n";
+    folder
+        .write("problems/queue/problem.toml", manifest)
+        .write("problems/queue/input.ctd", "INT(1, 5000) NEWLINE")
+        .write("problems/queue/driver/main.cpp", QUEUE_DRIVER)
+        .write("problems/queue/solution/queue.h", QUEUE.replace("SIZE", "5000"))
+        .write("fixed/queue.h", QUEUE.replace("SIZE", "1000"));
+    folder.run("generate queue").success();
+    folder.run("judge queue fixed/queue.h").success();
+    let audit = json(&folder.run("audit queue fixed/queue.h --fix --json --budget 600s").success());
+    assert_eq!(audit["wrong_solutions"][0]["input"], "5000\n");
+    assert_eq!(audit["capacities"][0]["demanded"], 3);
+    folder.run("judge queue fixed/queue.h").code(1);
+}
+
+#[test]
+fn a_function_without_a_grammar_is_audited_on_calls_like_the_given_ones() {
+    let folder = Folder::new();
+    let call = |(nth, call)| format!("[[cases]]\nname = 'sample/{nth}'\ncall = '{call}'\n");
+    let cases: String = [(1, "grade(10)"), (2, "grade(30)")].map(call).concat();
+    folder
+        .write("problems/grade/problem.toml", format!("version = 1\ntitle = 'Grade'\n{cases}"))
+        .write("problems/grade/solution.py", "def grade(points):\n    return points < 11\n");
+    folder.run("generate grade").success();
+    let printed = folder.run("audit grade --budget 600s").code(1);
+    printed.stdout(contains("if this input is allowed")).stdout(contains("grade(11)"));
+    folder.run("audit grade --fix").code(2).stderr(contains("only inferred"));
+}

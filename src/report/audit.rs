@@ -20,6 +20,7 @@ pub(crate) fn page(problem: &Problem, audit: &Audit) -> Page {
         Tone::Faint,
         &format!("{}: {cases} against mistakes planted in {solutions}", audit.problem),
     );
+    wrong_solutions(&mut page, audit);
     gaps(&mut page, audit);
     let (searched, unsearched): (Vec<_>, Vec<_>) =
         audit.with_status(Status::Survived).partition(|it| it.equivalent || it.inputs_tried > 0);
@@ -53,6 +54,17 @@ pub(crate) fn page(problem: &Problem, audit: &Audit) -> Page {
 
 fn place(file: &str, line: usize) -> String {
     format!("{file}:{line}")
+}
+
+fn wrong_solutions(page: &mut Page, audit: &Audit) {
+    for wrong in &audit.wrong_solutions {
+        let heading = format!("{}, with no mistake planted", wrong.file);
+        page.gap().item(0, Span::new(Tone::Bad, "gap"), &heading);
+        let failure = format!("passes the cases, but gets {} on this input", wrong.verdict.words());
+        page.paragraph(INDENT, Tone::Faint, &failure);
+        page.block(INDENT + 2, &text::head(&wrong.input, INPUT_LINES, 72));
+        page.paragraph(INDENT, Tone::Plain, &wrong.message);
+    }
 }
 
 fn gaps(page: &mut Page, audit: &Audit) {
@@ -200,7 +212,7 @@ fn summary(page: &mut Page, audit: &Audit) {
     let [killed, gaps, survived, invalid] =
         [Status::Killed, Status::Gap, Status::Survived, Status::Invalid]
             .map(|status| audit.with_status(status).count());
-    let tone = if gaps == 0 && audit.tested_anything() { Tone::Good } else { Tone::Bad };
+    let tone = if !audit.found_gap() && audit.tested_anything() { Tone::Good } else { Tone::Bad };
     let (mutants, gaps) = (count(audit.mutants.len(), "mutant"), count(gaps, "gap"));
     page.paragraph(
         0,
@@ -218,9 +230,8 @@ fn summary(page: &mut Page, audit: &Audit) {
 }
 
 fn fixed(page: &mut Page, audit: &Audit, fix: &Fix) {
-    let had_gaps = audit.with_status(Status::Gap).next().is_some();
     let (tone, prose) = match fix.added.len() {
-        0 if fix.complete && had_gaps => {
+        0 if fix.complete && audit.found_gap() => {
             (Tone::Good, "Nothing added: cases outside --only close these gaps.".into())
         }
         0 => (Tone::Plain, "Nothing added.".into()),

@@ -1,33 +1,11 @@
 //! Remembering inputs and answers, within a limit on memory.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::base::{ByteSize, Digest, Result, check_interrupt};
 
 const CAPACITY: ByteSize = ByteSize::mib(128);
-
-/// A value that is made when first needed. An error is not kept, since it may be an interrupt.
-pub(super) struct Once<T> {
-    value: OnceLock<T>,
-    making: Mutex<()>,
-}
-
-impl<T> Default for Once<T> {
-    fn default() -> Self {
-        Self { value: OnceLock::new(), making: Mutex::default() }
-    }
-}
-
-impl<T> Once<T> {
-    pub fn get(&self, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-        let _only_maker = self.making.lock().unwrap_or_else(PoisonError::into_inner);
-        match self.value.get() {
-            Some(value) => Ok(value),
-            None => make().map(|value| self.value.get_or_init(|| value)),
-        }
-    }
-}
 
 /// What was made, or `None` where nothing could be.
 pub(super) struct Memo<T> {

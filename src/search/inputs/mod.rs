@@ -25,7 +25,7 @@ pub(crate) use examples::Evidence;
 pub(crate) use stream::Order;
 
 use crate::base::{ByteSize, Digest, Fault, Result, check_interrupt};
-use crate::judge::jury::{self, Jury};
+use crate::judge::jury::{self, Jury, Once};
 use crate::problem::grammar::Grammar;
 use crate::problem::native::{InputRecipe, Manifest};
 use crate::problem::{self, Case, Problem};
@@ -33,7 +33,7 @@ use crate::run::engine::Engine;
 use crate::search::budget::Budget;
 use examples::Examples;
 use format::Format;
-use memo::{Memo, Once};
+use memo::Memo;
 use shrink::{Trials, Verdict};
 use slot::Slot;
 use stream::Stream;

@@ -21,19 +21,20 @@ mod tests;
 use std::collections::HashMap;
 
 use examine::{Examined, Examiner};
-use outcome::Skipped;
 pub(crate) use outcome::{Audit, CaseKills, Fix, Mutant, Status};
+use outcome::{Skipped, WrongSolution};
 use place::Part;
 use programs::Solution;
+use runner::Baseline;
 use search::Searcher;
 
 use crate::base::{Error, Result, Source, TimeSpan};
 pub(crate) use crate::code::edits::Operator;
-use crate::judge::Judge;
 use crate::judge::jury::Jury;
+use crate::judge::{self, Judge};
 use crate::problem::{Case, Format, Problem, workspace};
 use crate::run::engine::Engine;
-use crate::search::budget::Deadline;
+use crate::search::budget::{Deadline, in_time};
 
 pub(crate) struct Options {
     /// With none, the reference and the accepted submissions are taken.
@@ -46,6 +47,9 @@ pub(crate) struct Options {
 
 pub(crate) fn run(engine: &Engine, problem: &Problem, options: Options) -> Result<Audit> {
     let deadline = Deadline::after(options.budget);
+    let mut problem = problem.clone();
+    judge::settle_time_limit(engine, &mut problem, deadline.share(0.5).0)?;
+    let problem = &problem;
     let tested = Problem { cases: options.cases, ..problem.clone() };
     let (judge, jury) = (Judge::new(engine, problem)?, Jury::for_search(engine, problem));
     let sources =
@@ -62,6 +66,7 @@ pub(crate) fn run(engine: &Engine, problem: &Problem, options: Options) -> Resul
     }
     let examiner = Examiner::new(engine, &tested, &solutions, &searcher, deadline)?;
     let checker_flaws = checker::flaws(&examiner.runner.judge)?;
+    let wrong_solutions = wrong_solutions(&solutions, &examiner, &searcher)?;
     let (examined, mut searches_cut_short) = examiner.examine_plan(&plan)?;
     let audited = accepted(&solutions, &examiner, &mut skipped);
     if audited.is_empty() {
@@ -89,14 +94,22 @@ pub(crate) fn run(engine: &Engine, problem: &Problem, options: Options) -> Resul
     drop(examiner);
     parts.push(Part { subtask: None, jury: &jury, searcher, examined });
 
-    let fix = || place::add_cases(&judge, &solutions, &parts, Deadline::after(options.budget));
+    let fix = || {
+        place::add_cases(
+            &judge,
+            &solutions,
+            &parts,
+            &wrong_solutions,
+            Deadline::after(options.budget),
+        )
+    };
     let fix = options.fix.then(fix).transpose()?;
-    audited.iter().for_each(|solution| warn_if_wrong(engine, solution));
     let mutants = entries(parts);
     Ok(Audit {
         problem: problem.name.clone(),
         solutions: audited.iter().map(|solution| solution.name().to_owned()).collect(),
         skipped,
+        wrong_solutions,
         not_reached,
         searches_cut_short,
         search_obstacle,
@@ -194,13 +207,19 @@ fn entries(parts: Vec<Part>) -> Vec<Mutant> {
     entries.into_iter().map(|(.., entry)| entry).collect()
 }
 
-fn warn_if_wrong(engine: &Engine, solution: &Solution) {
-    if let Some(verdict) = solution.failure.get() {
-        engine.events().warn(format!(
-            "{} passes the cases, but itself gets {verdict} on a valid input; `kibitzer explain` can show one",
-            solution.name()
-        ));
-    }
+/// The solutions that the cases accept though a valid input breaks them.
+fn wrong_solutions(
+    solutions: &[Solution],
+    examiner: &Examiner,
+    searcher: &Searcher,
+) -> Result<Vec<WrongSolution>> {
+    let runner = &examiner.runner;
+    let flaw = |solution| match runner.baseline(solution)? {
+        Baseline::Passes(_) => searcher.flaw_in(solution, runner.deadline),
+        Baseline::Fails(_) => Ok(None),
+    };
+    let flaws = runner.judge.engine().parallel(solutions, |solution| in_time(flaw(solution)))?;
+    Ok(flaws.into_iter().flatten().flatten().collect())
 }
 
 fn nothing_to_audit(problem: &Problem, skipped: &[Skipped]) -> Error {

@@ -11,6 +11,7 @@ pub(crate) struct Audit {
     /// The names of the solutions that were mutated.
     pub solutions: Vec<String>,
     pub skipped: Vec<Skipped>,
+    pub wrong_solutions: Vec<WrongSolution>,
     /// By solution and line.
     pub mutants: Vec<Mutant>,
     /// How many mistakes the budget left no time for.
@@ -51,9 +52,24 @@ impl Audit {
     pub fn has_open_gap(&self) -> bool {
         match &self.fix {
             Some(fix) => !fix.complete,
-            None => self.with_status(Status::Gap).next().is_some(),
+            None => self.found_gap(),
         }
     }
+
+    /// Whether the cases, as they were, accept any program that is known to be wrong.
+    pub fn found_gap(&self) -> bool {
+        self.with_status(Status::Gap).next().is_some() || !self.wrong_solutions.is_empty()
+    }
+}
+
+/// A solution that passes the cases, yet fails on a valid input with no mistake planted.
+#[derive(Debug, Serialize)]
+pub(crate) struct WrongSolution {
+    pub file: String,
+    pub verdict: Verdict,
+    #[serde(serialize_with = "as_text")]
+    pub input: Vec<u8>,
+    pub message: String,
 }
 
 /// A solution that could not be audited.
@@ -95,7 +111,7 @@ pub(crate) struct Mutant {
     /// The groups whose points it keeps, though an input that they allow breaks it.
     pub groups: Vec<String>,
     /// For a gap, the shrunk input, and what goes wrong on it.
-    #[serde(serialize_with = "as_text")]
+    #[serde(serialize_with = "as_optional_text")]
     pub input: Option<Vec<u8>>,
     pub message: Option<String>,
     pub inputs_tried: usize,
@@ -103,7 +119,14 @@ pub(crate) struct Mutant {
     pub equivalent: bool,
 }
 
-fn as_text<S: Serializer>(input: &Option<Vec<u8>>, serializer: S) -> Result<S::Ok, S::Error> {
+fn as_text<S: Serializer>(input: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    String::from_utf8_lossy(input).serialize(serializer)
+}
+
+fn as_optional_text<S: Serializer>(
+    input: &Option<Vec<u8>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     input.as_deref().map(String::from_utf8_lossy).serialize(serializer)
 }
 

@@ -1,8 +1,10 @@
 //! Adding the cases of `--fix` to the problem, each to a group whose constraints it meets.
 
+use std::collections::HashSet;
+
 use super::examine::Examined;
 use super::fix::Fixer;
-use super::outcome::Fix;
+use super::outcome::{Fix, WrongSolution};
 use super::programs::Solution;
 use super::search::Searcher;
 use super::subtasks;
@@ -26,6 +28,7 @@ pub(super) fn add_cases(
     judge: &Judge,
     solutions: &[Solution],
     parts: &[Part],
+    wrong_solutions: &[WrongSolution],
     deadline: Deadline,
 ) -> Result<Fix> {
     let (engine, whole) = (judge.engine(), judge.problem());
@@ -39,10 +42,15 @@ pub(super) fn add_cases(
         };
         let mut problem: Problem = part.jury.problem().clone();
         problem.cases.extend(new.iter().filter(counts).map(|(case, _)| case.clone()));
-        let fixer =
-            Fixer { engine, problem: &problem, solutions, searcher: &part.searcher, deadline };
-        let (cases, closes_all) = fixer.choose_cases(&part.examined)?;
+        let searcher = &part.searcher;
+        let fixer = Fixer { engine, problem: &problem, solutions, searcher, deadline };
+        let (mut cases, closes_all) = fixer.choose_cases(&part.examined)?;
         complete &= closes_all;
+        // These come last, because a solution that they reject has no mutants to examine.
+        for wrong in wrong_solutions.iter().filter(|_| part.subtask.is_none()) {
+            let case = searcher.inputs.case(&wrong.input)?;
+            cases.extend(case.map(|case| Case { name: "secret/audit-solution".into(), ..case }));
+        }
         for case in cases {
             let placed = placed(case, part.subtask, parts)?;
             if placed.is_none() {
@@ -53,9 +61,12 @@ pub(super) fn add_cases(
             new.extend(placed);
         }
     }
-    let new = new.iter().map(|(case, _)| Ok((case.name.clone(), case.input.read()?.to_vec())));
-    let new: Vec<_> = new.collect::<Result<_>>()?;
-    Ok(Fix { added: generate::add_cases(engine, whole, &new)?, complete })
+    let mut added = generate::save_cases(engine, whole, &new)?;
+    let mut seen = HashSet::new();
+    added.retain(|name| {
+        whole.cases.iter().all(|old| old.name != *name) && seen.insert(name.clone())
+    });
+    Ok(Fix { added, complete })
 }
 
 /// The case with the group to list it in: the one that it is for, or else the first that allows it.

@@ -1,9 +1,7 @@
 //! The programs of an audit: solutions, and mutants of them.
 
-use std::sync::OnceLock;
-
 use super::outcome::{Mutant, Status};
-use crate::base::{Digest, Source, Verdict};
+use crate::base::{Digest, Source};
 use crate::code::edits::Mutation;
 use crate::code::syntax::{Language, Tree};
 use crate::judge::Judge;
@@ -14,8 +12,6 @@ pub(super) struct Solution<'a> {
     /// Its place among the solutions.
     pub index: usize,
     pub variant: Variant<'a>,
-    /// Its verdict on some valid input that it got wrong, if a search met one.
-    pub failure: OnceLock<Verdict>,
 }
 
 impl<'a> Solution<'a> {
@@ -28,7 +24,7 @@ impl<'a> Solution<'a> {
         if variant.trees().is_empty() {
             return Err("it is too large or too deeply nested to read".to_owned());
         }
-        Ok(Self { index, variant, failure: OnceLock::new() })
+        Ok(Self { index, variant })
     }
 
     pub fn name(&self) -> &str {

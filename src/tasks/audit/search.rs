@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::outcome::WrongSolution;
 use super::programs::{Mutated, Solution};
 use crate::base::{CaseResult, Digest, Error, Result, TimeSpan, Verdict};
 use crate::judge::Judge;
@@ -108,6 +109,34 @@ impl<'a> Searcher<'a> {
         recall_if(self.engine, deadline, question, work, |_| !checker_failed.load(Relaxed))
     }
 
+    /// A valid input that a solution itself gets wrong. A guessed input is not held against it, and
+    /// nor is a time limit, which an accepted program in a slow language may well miss.
+    pub fn flaw_in(&self, solution: &Solution, deadline: Deadline) -> Timed<Option<WrongSolution>> {
+        if self.obstacle.is_some() || self.inputs.is_inferred()? {
+            return Ok(None);
+        }
+        let fails = |case: &Case| {
+            let result = solution.variant.trial(case)?.map(|trial| trial.result);
+            let is_wrong = |result: &CaseResult| {
+                use Verdict::{Accepted, JudgeError, TimeLimitExceeded};
+                !matches!(result.verdict, Accepted | JudgeError | TimeLimitExceeded)
+            };
+            Ok(result.filter(is_wrong))
+        };
+        let work = || {
+            let budget = deadline.with_tries(Depth::Quick.tries(solution));
+            let Some((case, result)) = self.inputs.search(Order::BothEnds, budget, fails)?.found
+            else {
+                return deadline.check().map(|()| None);
+            };
+            Ok(Some((self.inputs.text_of(&case)?.to_vec(), result.verdict, result.message)))
+        };
+        let question = ("own flaw", self.conditions[solution.index]);
+        let found = recall::recall(self.engine, deadline, question, work)?;
+        let file = solution.name().to_owned();
+        Ok(found.map(|(input, verdict, message)| WrongSolution { file, verdict, input, message }))
+    }
+
     /// The smallest counterexample that can be had from this one.
     pub fn shrunk(
         &self,
@@ -174,10 +203,6 @@ impl<'a> Searcher<'a> {
         let Some(CaseResult { verdict, message, .. }) = failure()? else { return Ok(None) };
         let Some(control) = judged(&original)? else { return Ok(None) };
         if !control.verdict.is_accepted() {
-            // A guessed input may not be allowed, so it is not held against the solution.
-            if !self.inputs.is_inferred()? {
-                solution.failure.get_or_init(|| control.verdict);
-            }
             return Ok(None);
         }
         let usual = control.cpu_time();
