@@ -95,7 +95,7 @@ fn a_fix_adds_the_fewest_cases_and_leaves_no_gap() {
     let again = json(&folder.run("audit last --json").success());
     assert_eq!(again["capacities"][0]["demanded"], 9);
     assert_eq!(with_status(&again, "killed")[0]["change"], "12 -> 8");
-    assert_eq!([0, 1, 2].map(|case| &again["cases"][case]["own_kills"]), [0, 1, 1]);
+    assert_eq!([0, 1, 2].map(|case| &again["cases"][case]["own_kills"]), [1, 2, 1]);
 
     let manifest = folder.read("problems/last/problem.toml");
     folder.run("audit last --only sample/*").code(1);
@@ -119,7 +119,7 @@ fn a_second_audit_needs_no_time_until_something_changes() {
 
     folder.edit("problems/last/problem.toml", "64MiB", "65MiB");
     let stale = folder.run("audit last --budget 1ms").code(1);
-    stale.stdout(contains("3 mutants not reached")).stdout(contains("Nothing was tested"));
+    stale.stdout(contains("10 mutants not reached")).stdout(contains("Nothing was tested"));
 }
 
 #[test]
@@ -238,23 +238,19 @@ fn a_fix_puts_its_cases_in_the_groups_whose_constraints_they_keep() {
     folder.run("audit last").success();
 }
 
-const QUEUE: &str = r#"class Queue {
-    int items[SIZE];
-    int head = 0, tail = 0;
-public:
-    void push(int item) { items[tail++] = item; }
-    int pop() { return items[head++]; }
-};
+const QUEUE: &str = r#"#include "queue.h"
+static int items[SIZE], head, tail;
+void push(int item) { items[tail++] = item; }
+int pop() { return items[head++]; }
 "#;
 
 const QUEUE_DRIVER: &str = r#"#include <cstdio>
 #include "queue.h"
 int main() {
-    static Queue queue;
     int n;
     std::scanf("%d", &n);
-    for (int i = 0; i < n; i++) queue.push(i);
-    for (int i = 0; i < n; i++) std::printf("%d\n", queue.pop());
+    for (int i = 0; i < n; i++) push(i);
+    for (int i = 0; i < n; i++) std::printf("%d\n", pop());
 }
 "#;
 
@@ -267,14 +263,15 @@ fn cases_too_small_for_a_queue_miss_a_fixed_array_until_they_are_fixed() {
         .write("problems/queue/problem.toml", manifest)
         .write("problems/queue/input.ctd", "INT(1, 5000) NEWLINE")
         .write("problems/queue/driver/main.cpp", QUEUE_DRIVER)
-        .write("problems/queue/solution/queue.h", QUEUE.replace("SIZE", "5000"))
-        .write("fixed/queue.h", QUEUE.replace("SIZE", "1000"));
+        .write("problems/queue/driver/queue.h", "void push(int item);\nint pop();\n")
+        .write("problems/queue/solution.cpp", QUEUE.replace("SIZE", "5000"))
+        .write("fixed.cpp", QUEUE.replace("SIZE", "1000"));
     folder.run("generate queue").success();
-    folder.run("judge queue fixed/queue.h").success();
-    let audit = json(&folder.run("audit queue fixed/queue.h --fix --json --budget 600s").success());
+    folder.run("judge queue fixed.cpp").success();
+    let audit = json(&folder.run("audit queue fixed.cpp --fix --json --budget 600s").success());
     assert_eq!(audit["wrong_solutions"][0]["input"], "5000\n");
     assert_eq!(audit["capacities"][0]["demanded"], 3);
-    folder.run("judge queue fixed/queue.h").code(1);
+    folder.run("judge queue fixed.cpp").code(1);
 }
 
 #[test]

@@ -28,7 +28,12 @@ pub(super) struct Examples {
 impl Examples {
     /// Without `evidence`, nothing is learnt of what the slot may hold.
     pub fn of(problem: &Problem, evidence: Option<Evidence>) -> Result<Self> {
-        let is_allowed = |case: &&Case| case.sample || evidence != Some(Evidence::Samples);
+        // A sample that shows students other files keeps its own for the judges.
+        let is_public = |case: &Case| {
+            let shown = &case.settings.shown;
+            case.sample && shown.input.is_none() && shown.answer.is_none()
+        };
+        let is_allowed = |case: &&Case| evidence != Some(Evidence::Samples) || is_public(case);
         let allowed: Vec<_> = problem.cases.iter().filter(is_allowed).collect();
         // Grammars, validators and generators are all about the input.
         let only_input = !problem.grammars.is_empty()

@@ -132,7 +132,7 @@ impl<'a> Searcher<'a> {
             Ok(Some((self.inputs.text_of(&case)?.to_vec(), result.verdict, result.message)))
         };
         let question = ("own flaw", self.conditions[solution.index]);
-        let found = recall::recall(self.engine, deadline, question, work)?;
+        let found = recall_if(self.engine, deadline, question, work, |_| true)?;
         let file = solution.name().to_owned();
         Ok(found.map(|(input, verdict, message)| WrongSolution { file, verdict, input, message }))
     }
