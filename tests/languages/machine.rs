@@ -122,3 +122,32 @@ fn a_later_command_clears_up_after_a_killed_one() {
     start(&folder, "./p a.sh --isolation landlock").wait_with_output().unwrap().assert().success();
     assert_eq!(fs::read_dir(folder.join("tmp")).unwrap().count(), 1, "only .keep is left");
 }
+
+#[test]
+fn a_full_disk_is_the_judges_error() {
+    if !installed("unshare") || !installed("python3") {
+        return;
+    }
+    let folder = adding();
+    folder
+        .write("small/.keep", "")
+        .write("a.py", "with open('notes', 'w') as f: f.write('x' * 2**22)\nprint(3)\n");
+    let judged_with_room = |size: &str| {
+        // The small disk is mounted in a namespace of the test's own.
+        let script = format!(
+            "mount -t tmpfs -o size={size} small small && exec \"$0\" judge --json ./p a.py --isolation landlock"
+        );
+        let mut command = Command::new("unshare");
+        command
+            .args(["-rm", "sh", "-c", &script, env!("CARGO_BIN_EXE_kibitzer")])
+            .current_dir(folder.path());
+        command.env("KIBITZER_CACHE_DIR", folder.join("cache")).env("TMPDIR", folder.join("small"));
+        verdicts(&json(&command.assert()))
+    };
+    if !Command::new("unshare").args(["-rm", "true"]).status().unwrap().success() {
+        return crate::support::skip("user namespaces are refused");
+    }
+    let full = judged_with_room("2m");
+    assert!(full[0].starts_with("JE") && full[0].contains("disk"), "{full:?}");
+    assert_eq!(judged_with_room("16m"), ["AC"]);
+}

@@ -28,8 +28,9 @@ fn temporary_files_locks_and_locales_work_at_both_tiers() {
     );
     folder.write(
         "a.py",
-        "import asyncio, getpass, sqlite3, tempfile\nasyncio.run(asyncio.sleep(0))\ngetpass.getuser()\n\
+        "import asyncio, getpass, os, shutil, sqlite3, tempfile\nasyncio.run(asyncio.sleep(0))\ngetpass.getuser()\n\
          sqlite3.connect('db').execute('create table t(x)')\n\
+         shutil.copy2('db', 'copy')\nos.mkfifo('fifo')\n\
          with tempfile.TemporaryFile('w+') as f: f.write('3'); f.seek(0); print(f.read())\n",
     );
     folder.write(

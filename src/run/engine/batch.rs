@@ -15,6 +15,8 @@ use crate::run::toolchain::Blanks;
 
 /// Fewer sources than this do not repay a batch's own start.
 const FEWEST: usize = 4;
+/// With this many for each, several batches side by side finish sooner than one.
+const WORTH_A_PROCESSOR: usize = 12;
 /// Few enough for one compiler's limits.
 const MOST: usize = 64;
 
@@ -27,7 +29,7 @@ impl Engine {
             .map(|source| self.plan(source, spec.clone()).ok())
             .map(|plan| plan.filter(|plan| distinct.insert(plan.key) && !self.is_built(plan)))
             .collect();
-        let batches = batches(unbuilt.iter().flatten());
+        let batches = batches(unbuilt.iter().flatten(), self.jobs());
         self.parallel(&batches, |plans| match self.compile_batch(plans) {
             Err(error) if error.fault() == Fault::Harness => Ok(()),
             done => done,
@@ -73,7 +75,7 @@ impl Engine {
     }
 }
 
-fn batches<'a>(plans: impl Iterator<Item = &'a BuildPlan>) -> Vec<Vec<&'a BuildPlan>> {
+fn batches<'a>(plans: impl Iterator<Item = &'a BuildPlan>, jobs: usize) -> Vec<Vec<&'a BuildPlan>> {
     let mut by_toolchain: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for plan in plans {
         let (language, spec) = (&plan.installed.language, &plan.spec);
@@ -85,6 +87,10 @@ fn batches<'a>(plans: impl Iterator<Item = &'a BuildPlan>) -> Vec<Vec<&'a BuildP
             by_toolchain.entry(plan.installed.key).or_default().push(plan);
         }
     }
-    let groups = by_toolchain.values().flat_map(|plans| plans.chunks(MOST));
+    let groups = by_toolchain.values().flat_map(|plans| {
+        let count =
+            (plans.len() / WORTH_A_PROCESSOR).clamp(1, jobs).max(plans.len().div_ceil(MOST));
+        plans.chunks(plans.len().div_ceil(count))
+    });
     groups.filter(|plans| plans.len() >= FEWEST).map(<[_]>::to_vec).collect()
 }

@@ -7,7 +7,7 @@ use super::precompile::HEADER;
 use super::rejection::{Rejection, rejection};
 use super::support::{self, BOUNDS_GUARD};
 use super::turn::Launch;
-use super::{BuildMode, Engine, Installed, Invocation, Run};
+use super::{BuildMode, Ending, Engine, Installed, Invocation, Run};
 use crate::base::cache::Lease;
 use crate::base::{ByteSize, Limits, Result, SourceFile, TimeSpan, files};
 use crate::code::subscripts;
@@ -191,7 +191,13 @@ impl Engine {
     /// Runs a step on a plan's source. It gives the files collected, or the reason for a refusal.
     pub(super) fn compile_step(&self, plan: &BuildPlan, step: Step<'_>) -> Result<Compiled> {
         let limits = step.limits;
-        let run = self.run_compiler(step)?;
+        let mut run = self.run_compiler(step)?;
+        // Only a Makefile or a build script can choose to sleep. A compiler was held up.
+        let is_compiler =
+            plan.spec.rules.make.is_none() && !plan.installed.language.extensions.is_empty();
+        if is_compiler && run.outcome.ending == Ending::WallLimit {
+            run.outcome.ending = Ending::Starved;
+        }
         let most = if plan.spec.mode == BuildMode::Draft { DRAFT_LOG } else { LOG }.0;
         let log = [run.stdout.head(most), run.stderr.head(most)].concat();
         let log = String::from_utf8_lossy(&log).into_owned();

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use crate::base::cache::Cache;
 use crate::base::{Digest, Result};
@@ -11,6 +11,7 @@ use crate::run::toolchain::{Language, Toolchain};
 
 /// Looking for changes may take one part in so many of the time.
 const RECHECK_SHARE: u32 = 200;
+const LONGEST_UNCHECKED: Duration = Duration::from_secs(10);
 const VERSIONS: &str = "versions";
 
 /// A language whose programs were found.
@@ -44,15 +45,16 @@ impl Installed {
         Self { language, version, toolchain, key, stamp, working: Mutex::default() }
     }
 
-    fn find(language: &Language, cache: &Cache) -> Result<Self> {
+    /// Also says when to look for changes.
+    fn find(language: &Language, cache: &Cache) -> Result<(Self, Instant)> {
         let toolchain = Toolchain::find(language)?;
-        let stamp = toolchain.stamp();
+        let (stamp, recheck_at) = timed_stamp(&toolchain);
         let key = Digest::keyed(&language.id).with(stamp).with_each(&language.version).finish();
         let version: Option<String> = cache.get(VERSIONS, key).or_else(|| {
             toolchain.version(language).inspect(|version| cache.put(VERSIONS, key, version))
         });
         let language = language.adapted_to(version.as_deref().unwrap_or_default());
-        Ok(Self::new(language, version, stamp, toolchain))
+        Ok((Self::new(language, version, stamp, toolchain), recheck_at))
     }
 
     /// The folders of modules that the user has installed for it.
@@ -73,6 +75,11 @@ impl Installed {
         }
         working
     }
+}
+
+fn timed_stamp(toolchain: &Toolchain) -> (Digest, Instant) {
+    let start = Instant::now();
+    (toolchain.stamp(), start + (start.elapsed() * RECHECK_SHARE).min(LONGEST_UNCHECKED))
 }
 
 impl Default for Installed {
@@ -108,22 +115,23 @@ impl Toolchains {
 
     pub fn get(&self, language: &Language, cache: &Cache) -> Result<Arc<Installed>> {
         let Some(slot) = self.0.get(&language.id) else {
-            return Installed::find(language, cache).map(Arc::new);
+            return Installed::find(language, cache).map(|(installed, _)| Arc::new(installed));
         };
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(Known { installed, recheck_at }) = &mut *slot {
-            let start = Instant::now();
-            if recheck_at.is_none_or(|due| start < due) {
+            if recheck_at.is_none_or(|due| Instant::now() < due) {
                 return Ok(Arc::clone(installed));
             }
-            if installed.toolchain.stamp() == installed.stamp {
-                *recheck_at = Some(start + start.elapsed() * RECHECK_SHARE);
+            let (stamp, due) = timed_stamp(&installed.toolchain);
+            if stamp == installed.stamp {
+                *recheck_at = Some(due);
                 return Ok(Arc::clone(installed));
             }
         }
         *slot = None;
-        let installed = Arc::new(Installed::find(language, cache)?);
-        *slot = Some(Known { installed: Arc::clone(&installed), recheck_at: Some(Instant::now()) });
+        let (installed, due) = Installed::find(language, cache)?;
+        let installed = Arc::new(installed);
+        *slot = Some(Known { installed: Arc::clone(&installed), recheck_at: Some(due) });
         Ok(installed)
     }
 

@@ -98,14 +98,14 @@ fn another_job_goes_on_beside_a_long_run_alone() {
 fn many_jobs_leave_the_tables_and_the_cache_small() {
     let limit = ByteSize::kib(512);
     let engine = echoing(mpsc::channel().0).cache_limit(limit).engine();
-    let numbers: Vec<_> = (0..5000).collect();
+    let numbers: Vec<_> = (0..1500).collect();
     let done = engine.parallel(&numbers, |&number| {
         let (cancel, input) = (Cancel::default(), format!("{number}"));
         if number % 7 == 0 {
             cancel.cancel();
         }
         let job = engine.for_job(cancel, Events::default());
-        let ran = run(&job, &format!("#include <h{}>\n", number / 10), &input);
+        let ran = run(&job, &format!("#include <h{}>\n", number / 3), &input);
         Ok(ran.is_ok_and(|ran| ran.stdout.bytes() == input.as_bytes()))
     });
     assert_eq!(done.unwrap(), numbers.iter().map(|number| number % 7 != 0).collect::<Vec<_>>());

@@ -36,8 +36,8 @@ pub(crate) fn stamp<'a>(paths: impl IntoIterator<Item = (&'a Path, Depth)>) -> D
     for (path, depth) in paths {
         let levels = if matches!(depth, Depth::Everything) { usize::MAX } else { 0 };
         let walk = WalkDir::new(path).max_depth(levels).follow_links(true).sort_by_file_name();
-        // Python leaves its compiled modules about whenever it is run outside the sandbox.
-        for entry in walk.into_iter().filter_entry(|it| it.file_name() != "__pycache__").flatten() {
+        for entry in walk.into_iter().filter_entry(|entry| !is_passed_over(entry.path())).flatten()
+        {
             hasher.update(entry.path().as_os_str().as_bytes()).update(&[0]);
             if let Ok(file) = entry.path().metadata()
                 && (levels == 0 || !file.is_dir())
@@ -49,6 +49,12 @@ pub(crate) fn stamp<'a>(paths: impl IntoIterator<Item = (&'a Path, Depth)>) -> D
         }
     }
     hasher.finalize().into()
+}
+
+/// Python leaves compiled modules about whenever it is run outside the sandbox. Node.js installs
+/// thousands of headers that no candidate includes.
+fn is_passed_over(path: &Path) -> bool {
+    path.ends_with("__pycache__") || path.ends_with("include/node")
 }
 
 pub(super) fn package_lists() -> impl Iterator<Item = (PathBuf, Depth)> {

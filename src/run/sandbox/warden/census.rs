@@ -18,6 +18,8 @@ pub(super) struct Process {
     group: i32,
     /// Whether a signal has suspended it.
     pub is_suspended: bool,
+    /// Whether the kernel is holding it up, as when it waits for a disk or for swap.
+    pub is_blocked: bool,
     pub threads: usize,
     pub resident: ByteSize,
     /// The CPU time of the children that it has waited for.
@@ -42,6 +44,7 @@ impl Process {
             parent: field(4)? as i32,
             group: field(5)? as i32,
             is_suspended: fields.first() == Some(&"T"),
+            is_blocked: fields.first() == Some(&"D"),
             threads,
             resident: ByteSize(pages * page_size() as u64),
             inherited_cpu: Duration::from_millis(

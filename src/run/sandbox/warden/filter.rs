@@ -168,7 +168,13 @@ fn rules(pass: Pass, gated: &Gated) -> Vec<(c_long, Vec<Clause>)> {
             SYS_madvise,
             vec![(vec![Test::is(2, MADV_PAGEOUT as u32)], Fail(EINVAL)), otherwise(Allow)],
         ),
-        (SYS_fallocate, vec![otherwise(Fail(EOPNOTSUPP))]),
+        (
+            SYS_mknodat,
+            vec![
+                (vec![Test::bits(2, S_IFMT as c_int, S_IFIFO as c_int)], Allow),
+                otherwise(Fail(EPERM)),
+            ],
+        ),
         (
             SYS_fcntl,
             [locks.into(), one_of(1, &descriptor_flags.map(|command| command as u32), EINVAL)]
@@ -189,6 +195,9 @@ fn rules(pass: Pass, gated: &Gated) -> Vec<(c_long, Vec<Clause>)> {
             |mode| (vec![Test::bits(flags, O_TRUNC | 3, O_TRUNC | mode)], Fail(EACCES));
         (call, vec![nameless, truncating(O_RDONLY), truncating(3), otherwise(Allow)])
     }));
+    rules.extend(
+        syscalls::UNSUPPORTED.iter().map(|&call| (call, vec![otherwise(Fail(EOPNOTSUPP))])),
+    );
     let ignored = syscalls::IGNORED.iter().chain(syscalls::ALSO_IGNORED);
     rules.extend(ignored.map(|&call| (call, vec![otherwise(Fail(0))])));
     rules

@@ -13,7 +13,7 @@ pub(super) const ALLOWED: &[c_long] = &[
     SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_ftruncate, SYS_fsync,
     SYS_fdatasync, SYS_copy_file_range, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl,
     SYS_epoll_pwait, SYS_eventfd2, SYS_sendto, SYS_recvfrom, SYS_recvmsg, SYS_shutdown,
-    SYS_getsockname, SYS_getsockopt,
+    SYS_signalfd4, SYS_getsockname, SYS_getsockopt,
     // Paths, which the mounts or Landlock decide on.
     SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2,
     SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat,
@@ -25,7 +25,8 @@ pub(super) const ALLOWED: &[c_long] = &[
     SYS_set_robust_list, SYS_rseq, SYS_sched_yield, SYS_sched_getaffinity, SYS_sched_getparam,
     SYS_sched_getscheduler, SYS_getpriority, SYS_getcpu, SYS_getpid, SYS_getppid, SYS_gettid,
     SYS_getpgid, SYS_getsid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid,
-    SYS_getresgid, SYS_getgroups, SYS_getrusage, SYS_restart_syscall,
+    SYS_getresgid, SYS_getgroups, SYS_sched_get_priority_min, SYS_sched_get_priority_max,
+    SYS_getrusage, SYS_restart_syscall,
     // Signals, other than sending them.
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending,
     SYS_rt_sigtimedwait, SYS_sigaltstack,
@@ -44,6 +45,13 @@ pub(super) const ALLOWED: &[c_long] = &[
 /// setting them, so these calls report success and do nothing.
 pub(super) const IGNORED: &[c_long] =
     &[SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_flock];
+
+/// Python's `shutil.copy2` gives up on `ENOSYS`, but not on a file system without attributes.
+#[rustfmt::skip]
+pub(super) const UNSUPPORTED: &[c_long] = &[
+    SYS_fallocate, SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_getxattr, SYS_lgetxattr,
+    SYS_fgetxattr, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr,
+];
 
 pub(super) use architecture::*;
 

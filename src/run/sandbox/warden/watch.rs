@@ -18,6 +18,8 @@ use crate::run::sandbox::{Ending, Outcome, Trouble, sys};
 /// The time between samples of one process, and of a whole family, which costs more to find.
 const TICK: Duration = Duration::from_millis(4);
 const FAMILY_TICK: Duration = Duration::from_millis(10);
+/// A gap this long between samples means that the whole machine was paused.
+const PAUSE: Duration = Duration::from_millis(500);
 /// How many wall caps a run may last when it spends them waiting for a CPU.
 const PATIENCE: u32 = 10;
 /// With less than this free on the host's disk, a program's writes may have failed.
@@ -35,6 +37,9 @@ struct Watch<'a> {
     gate: Gate<'a>,
     meter: Meter<'a>,
     waited: Duration,
+    /// Time lost to the machine other than in the queue for a CPU.
+    stalled: Duration,
+    last_sample: Instant,
     /// What was noticed while it ran.
     trouble: Option<Trouble>,
     /// The wait status of the first process, once it is reaped.
@@ -57,6 +62,8 @@ pub(super) fn until_end<'a>(
         gate,
         meter,
         waited: Duration::ZERO,
+        stalled: Duration::ZERO,
+        last_sample: Instant::now(),
         trouble: None,
         status: None,
     };
@@ -165,6 +172,11 @@ impl Watch<'_> {
         };
         self.meter.sample(&alive, self.limits);
         self.check_disk();
+        let gap = std::mem::replace(&mut self.last_sample, Instant::now()).elapsed();
+        // After a `vfork`, a parent counts as blocked for as long as its child likes.
+        if gap > PAUSE || matches!(&alive[..], [only] if only.is_blocked) {
+            self.stalled += gap;
+        }
         let is_ungated = self.warden.listener.is_none() && self.warden.isolation != Isolation::None;
         if self.meter.memory > self.limits.memory {
             Some(Ending::MemoryLimit)
@@ -190,7 +202,9 @@ impl Watch<'_> {
             return None;
         }
         let longest = alive.iter().map(|process| census::waited(process.pid)).max();
-        self.waited = self.waited.max(self.gate.waited_by_exited + longest.unwrap_or_default());
+        self.waited = self
+            .waited
+            .max(self.stalled + self.gate.waited_by_exited + longest.unwrap_or_default());
         if wall > cap + self.waited {
             let stops = [libc::SIGSTOP, libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];
             if alive.iter().any(|process| process.is_suspended)
