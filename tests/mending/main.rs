@@ -32,17 +32,29 @@ fn set(folder: &Folder, name: &str) {
     if folder.join(&format!("problems/{name}")).exists() {
         return;
     }
-    let exercises: BTreeMap<String, Exercise> = toml::from_str(include_str!("exercises.toml")).unwrap();
+    let exercises: BTreeMap<String, Exercise> =
+        toml::from_str(include_str!("exercises.toml")).unwrap();
     let Exercise { inputs, calls, solution } = &exercises[name];
     let model = format!("{name}/solution.{}", if solution.starts_with("def") { "py" } else { "c" });
     folder.write(&model, solution).write("calls.txt", calls.join("\n"));
     if !calls.is_empty() {
-        folder.run(&format!("new {name} --calls calls.txt --solution {model} --workspace .")).success();
+        folder
+            .run(&format!("new {name} --calls calls.txt --solution {model} --workspace ."))
+            .success();
         return;
     }
-    assert!(Command::new("gcc").args(["-w", &model]).current_dir(folder.path()).status().unwrap().success());
+    assert!(
+        Command::new("gcc")
+            .args(["-w", &model])
+            .current_dir(folder.path())
+            .status()
+            .unwrap()
+            .success()
+    );
     for (number, input) in inputs.iter().enumerate() {
-        let answer = assert_cmd::Command::new(folder.join("a.out")).write_stdin(format!("{input}\n")).output();
+        let answer = assert_cmd::Command::new(folder.join("a.out"))
+            .write_stdin(format!("{input}\n"))
+            .output();
         folder.write(&format!("{name}/{number}.in"), format!("{input}\n"));
         folder.write(&format!("{name}/{number}.out"), answer.unwrap().stdout);
     }
@@ -54,15 +66,23 @@ fn shortcoming(folder: &Folder, file: &str, mistake: &Mistake) -> Option<String>
     let Mistake { exercise, program, says } = mistake;
     set(folder, exercise);
     folder.write(file, format!("{program}\n"));
-    let report = support::json(&folder.run(&format!("explain {exercise} {file} --json --budget 5min")));
+    let report =
+        support::json(&folder.run(&format!("explain {exercise} {file} --json --budget 5min")));
     let findings = report["findings"].as_array().cloned().unwrap_or_default();
     let is_marked = |finding: &Value| {
         let mut marked = (1..).zip(program.lines()).filter(|(_, line)| line.ends_with('!'));
-        finding["line"].as_u64().is_some_and(|line| marked.any(|(number, _)| line.abs_diff(number) <= 1))
+        finding["line"]
+            .as_u64()
+            .is_some_and(|line| marked.any(|(number, _)| line.abs_diff(number) <= 1))
     };
     let applies = |patch: &str| {
         folder.write("mend.patch", patch);
-        Command::new("git").args(["apply", "mend.patch"]).current_dir(folder.path()).status().unwrap().success()
+        Command::new("git")
+            .args(["apply", "mend.patch"])
+            .current_dir(folder.path())
+            .status()
+            .unwrap()
+            .success()
     };
     let patches: Vec<_> = findings.iter().filter_map(|it| it["mend"]["patch"].as_str()).collect();
     let fault = if !findings.first().is_some_and(is_marked) {

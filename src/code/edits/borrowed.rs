@@ -93,13 +93,12 @@ pub(super) fn mends(outline: &Outline, clues: &Clues) -> Vec<Mutation> {
 /// Where both programs have a function of the same name, code stays within it.
 fn is_same_function(outline: &Outline, site: Node, model: &Outline, part: Node) -> bool {
     let name = |outline: &Outline<'_>, node: Node| {
-        let function = outline.tree.functions().into_iter().find(|it| it.node.holds(node));
+        let function = outline.functions.iter().find(|it| it.node.holds(node));
         function.map(|it| it.name.to_owned())
     };
     let (own, other) = (name(outline, site), name(model, part));
     let is_shared = |name: &Option<String>| {
-        let has =
-            |it: &Outline| it.tree.functions().iter().any(|it| Some(it.name) == name.as_deref());
+        let has = |it: &Outline| it.functions.iter().any(|it| Some(it.name) == name.as_deref());
         name.as_deref() != Some("main") && has(outline) && has(model)
     };
     own == other || !(is_shared(&own) && is_shared(&other))

@@ -66,8 +66,7 @@ fn follows_printing(outline: &Outline, gap: Gap) -> bool {
     let siblings = gap.neighbour.parent().into_iter().flat_map(Node::children);
     let earlier = siblings.take_while(|&it| it != gap.neighbour).last();
     let previous = if gap.is_after { Some(gap.neighbour) } else { earlier };
-    let calls_own =
-        |node: Node| outline.tree.functions().iter().any(|it| node.callee() == Some(it.name));
+    let calls_own = |node: Node| outline.functions.iter().any(|it| node.callee() == Some(it.name));
     previous.is_some_and(|it| it.subtree().any(|part| is_print(part) || calls_own(part)))
 }
 

@@ -102,10 +102,10 @@ impl<'o, 't> Roles<'o, 't> {
                 names.push(name);
             }
         }
-        let own = student.outline.tree.functions();
+        let own = &student.outline.functions;
         let is_missing = |callee| {
             own.iter().all(|it| it.name != callee)
-                && self.outline.tree.functions().iter().any(|it| it.name == callee)
+                && self.outline.functions.iter().any(|it| it.name == callee)
         };
         if names.len() > MOST_NAMES || code.subtree().filter_map(Node::callee).any(is_missing) {
             return Vec::new();

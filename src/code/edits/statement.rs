@@ -74,7 +74,7 @@ fn dropped(outline: &Outline, statement: Node) -> Mutation {
 /// `return` in front of a call whose result is lost.
 fn returned(outline: &Outline, statement: Node) -> Option<Mutation> {
     let call = statement.children().next().filter(|_| statement.is(&["expression_statement"]))?;
-    let is_own = outline.tree.functions().iter().any(|it| call.callee() == Some(it.name));
+    let is_own = outline.functions.iter().any(|it| call.callee() == Some(it.name));
     let is_formula = outline.language == Language::Python
         && call.callee().is_none()
         && !call.kind().contains("assignment");

@@ -39,7 +39,7 @@ fn alternatives(language: Language, written: &str) -> Vec<(&'static str, &'stati
 
 /// Another type for each declaration and result, and for all of one type at once.
 fn declarations(outline: &Outline) -> Vec<Mutation> {
-    let functions = outline.tree.functions().into_iter().filter(|it| it.name != "main");
+    let functions = outline.functions.iter().filter(|it| it.name != "main");
     let results = functions.filter_map(|it| it.node.field("type").or(it.node.field("return_type")));
     let mut sites: Vec<_> =
         outline.scope.names.iter().filter_map(|it| it.written).chain(results).collect();
@@ -57,13 +57,35 @@ fn declarations(outline: &Outline) -> Vec<Mutation> {
                 line.trim_end_matches([';', ' ', '\n'])
             );
             let retyped = |sites: &[Node]| retyped(outline, sites, other).because(mistake, &cause);
-            all.push(retyped(&[site]).costing(3));
-            if alike.len() > 1 && !sites[..index].iter().any(|it| it.text() == site.text()) {
+            let fits = |sites: &[Node]| {
+                other != "double" || !sites.iter().any(|&it| needs_whole(outline, it))
+            };
+            all.extend(fits(&[site]).then(|| retyped(&[site]).costing(3)));
+            if alike.len() > 1
+                && fits(&alike)
+                && !sites[..index].iter().any(|it| it.text() == site.text())
+            {
                 all.push(retyped(&alike).costing(4));
             }
         }
     }
     all
+}
+
+/// Whether a variable of this declaration is a subscript, or has a remainder taken.
+fn needs_whole(outline: &Outline, written: Node) -> bool {
+    let is_use =
+        |node: Node| outline.scope.resolve(node).is_some_and(|it| it.written == Some(written));
+    let needs = |node: &Node| {
+        matches!(node.field_text("operator"), "%" | "%=" | "&" | "<<" | ">>" if !is_stream(*node))
+            || matches!(node.role(), "index" | "indices" | "size")
+            || node.kind().starts_with("switch")
+    };
+    outline.code().filter(needs).flat_map(Node::subtree).any(is_use)
+}
+
+fn is_stream(node: Node) -> bool {
+    regex!(r"^(?:std::)?c(?:in|out)").is_match(node.text())
 }
 
 /// Changes types, and the formats that read and print the variables which have them.

@@ -123,7 +123,7 @@ fn other_function(outline: &Outline, call: Node) -> Vec<Mutation> {
     else {
         return Vec::new();
     };
-    let functions = outline.tree.functions();
+    let functions = &outline.functions;
     let is_own = functions.iter().any(|it| it.name == name.text());
     let fits = |function: Node| {
         let mut lists = function.subtree().filter(|it| it.role() == "parameters");

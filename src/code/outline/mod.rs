@@ -15,7 +15,7 @@ pub(crate) use literals::{Literal, Piece, is_print};
 pub(crate) use scope::{Base, Class, Name, Scope};
 pub(crate) use statements::{Gap, is_block, is_declaration, is_exit, is_statement, statement_of};
 
-use super::syntax::{Language, Node, Tree};
+use super::syntax::{Function, Language, Node, Tree};
 
 /// One file, read once for all the edits that are tried on it.
 pub(crate) struct Outline<'t> {
@@ -24,14 +24,24 @@ pub(crate) struct Outline<'t> {
     pub scope: Scope<'t>,
     /// Those that run, in source order: no definition of a function or a class.
     pub statements: Vec<Node<'t>>,
+    pub functions: Vec<Function<'t>>,
     pub gaps: Vec<Gap<'t>>,
     pub literals: Vec<Literal<'t>>,
+    code: Vec<Node<'t>>,
 }
 
 impl<'t> Outline<'t> {
     pub fn of(tree: &'t Tree) -> Self {
         let statements: Vec<_> = tree.nodes().filter(|&node| is_statement(node)).collect();
+        let mut code: Vec<Node> = Vec::new();
+        for node in tree.nodes().filter(|&node| is_statement(node) || node.role() == "value") {
+            if code.last().is_none_or(|last| last.range().end <= node.range().start) {
+                code.extend(node.subtree());
+            }
+        }
         Self {
+            code,
+            functions: tree.functions(),
             tree,
             language: tree.language(),
             scope: Scope::of(tree),
@@ -42,10 +52,7 @@ impl<'t> Outline<'t> {
     }
 
     /// Every node that is part of a statement, or of a global's first value.
-    pub fn code(&self) -> impl Iterator<Item = Node<'t>> + use<'t> {
-        self.tree.nodes().filter(|&node| {
-            let mut layers = std::iter::once(node).chain(node.ancestors());
-            layers.any(|it| is_statement(it) || it.role() == "value")
-        })
+    pub fn code(&self) -> impl Iterator<Item = Node<'t>> {
+        self.code.iter().copied()
     }
 }

@@ -10,7 +10,7 @@ use super::proof::{self, Extent, Proof};
 use super::screen::{self, Screen};
 use super::{Request, patch};
 use crate::base::{Digest, Result, Source};
-use crate::code::edits::Operator;
+use crate::code::edits::{Mutation, Operator};
 use crate::code::outline::Outline;
 use crate::code::syntax::Language;
 use crate::problem::Case;
@@ -19,7 +19,9 @@ use crate::search::variant::Variant;
 
 /// A mend that changes more is a rewrite.
 const MOST_LINES: usize = 5;
-const MOST_BATCHES: usize = 16;
+const MOST_BATCHES: usize = 20;
+/// A build takes about as long as this many tries.
+const BUILD: usize = 100;
 /// How many changes of one batch are worked on further, and how many may be put to the proof.
 const MOST_KEPT: usize = 3;
 const MOST_PROOFS: usize = 4;
@@ -41,6 +43,7 @@ struct Climb<'a> {
     has_runner: bool,
     /// The first is the program as it was handed in.
     drafts: Vec<Draft<'a>>,
+    /// The sources and the behaviours of the drafts so far.
     seen: HashSet<Digest>,
 }
 
@@ -93,7 +96,7 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
         let Some(batch) = climb.drafts[at].next_batch(&climb.probes, &models, has_runner)? else {
             continue;
         };
-        tries -= (batch.together.len() + 50 * batch.alone.len()).min(tries);
+        tries -= (batch.together.len() + BUILD * (1 + batch.alone.len())).min(tries);
         if let Some((draft, proof)) = climb.try_batch(at, batch)? {
             return climb.found(draft, proof).map(Some);
         }
@@ -103,6 +106,34 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
 
 fn total(outcomes: &[Outcome]) -> f32 {
     outcomes.iter().map(|outcome| outcome.distance.0).sum()
+}
+
+/// The doubt of a change of wording that does no harm and helps on most failures.
+const SURE: f32 = 0.2;
+
+/// How likely a change is to have helped by accident, in units of about half a batch.
+fn doubt(mutation: &Mutation, before: &[Outcome], after: &[Outcome]) -> f32 {
+    let pairs =
+        || before.iter().zip(after).map(|(before, after)| (before.distance, after.distance));
+    let failures = pairs().filter(|(before, _)| !before.is_passed()).count();
+    let helped = pairs().filter(|(before, after)| after < before).count();
+    let harms = pairs().any(|(before, after)| after.0 > before.0 + 0.02);
+    let is_decisive = pairs().any(|(before, after)| {
+        (after.is_passed() && !before.is_passed()) || (after.is_layout() && !before.is_layout())
+    });
+    let is_wording = mutation.operator == Operator::Output && !harms && 2 * helped > failures;
+    let adds_print = mutation.edits.iter().all(|edit| edit.range.is_empty());
+    if is_wording && (is_decisive || !adds_print) {
+        return SURE;
+    }
+    let flaws = u8::from(harms) + u8::from(!is_decisive);
+    1.0 + 0.25 * f32::from(mutation.cost) + f32::from(flaws)
+}
+
+/// The same for two drafts that print the same on every probe.
+fn behaviour(outcomes: &[Outcome]) -> Digest {
+    let parts = outcomes.iter().map(|it| [&it.distance.0.to_le_bytes()[..], &it.output].concat());
+    Digest::keyed("behaviour").with_each(parts).finish()
 }
 
 impl<'a> Climb<'a> {
@@ -140,16 +171,9 @@ impl<'a> Climb<'a> {
         let promise = |draft: &Draft| {
             let left =
                 total(&draft.outcomes) / total(&first.outcomes[..draft.outcomes.len()]).max(0.01);
-            let doubt = |it: &Rc<Change>| {
-                if it.mutation.operator == Operator::Output {
-                    0.2
-                } else {
-                    1.0 + 0.2 * f32::from(it.mutation.cost)
-                }
-            };
             3.0 * left
                 + 2.0 * draft.batches as f32
-                + draft.changes.iter().map(doubt).sum::<f32>()
+                + draft.changes.iter().map(|change| change.doubt).sum::<f32>()
                 + draft.delay
         };
         let is_open = |draft: &Draft| {
@@ -203,26 +227,19 @@ impl<'a> Climb<'a> {
         let (mut winners, mut helpers) = (Vec::new(), Vec::<Draft>::new());
         for finisher in finishers {
             let is_winner = finisher.outcomes.iter().all(|it| it.distance.is_passed());
-            let is_same = |other: &Draft| {
-                other.outcomes.iter().zip(&finisher.outcomes).all(|(a, b)| a.output == b.output)
-            };
-            if !is_winner && (helpers.len() == MOST_KEPT || helpers.iter().any(is_same)) {
+            let is_known = self.seen.contains(&behaviour(&finisher.outcomes));
+            if !is_winner && (helpers.len() == MOST_KEPT || is_known) {
                 continue;
             }
             let draft = self.after(parent, &batch, finisher);
             let lines = patch::lines_changed(self.request.source, &draft.variant.source);
             if lines <= MOST_LINES && self.seen.insert(draft.variant.source.digest()) {
+                self.seen.insert(behaviour(&draft.outcomes));
                 if is_winner { winners.push((lines, draft)) } else { helpers.push(draft) }
             }
         }
-        // Nothing is gained by going on without a change of wording that has been borne out.
-        let is_wording = |draft: &Draft| {
-            draft.changes.last().is_some_and(|it| {
-                it.mutation.operator == Operator::Output
-                    && it.helped.len() * 2 > parent.failing().count()
-            })
-        };
-        if helpers.first().is_some_and(is_wording) {
+        // Little is gained by going on without a change that has been borne out.
+        if helpers.first().and_then(|it| it.changes.last()).is_some_and(|it| it.doubt == SURE) {
             self.drafts[at].delay += 2.0;
         }
         for (rank, mut draft) in helpers.into_iter().enumerate() {
@@ -266,12 +283,14 @@ impl<'a> Climb<'a> {
             .map(|&index| gain(index))
             .sum();
         let variant = parent.variant.edited(tree, &mutation.edits);
+        let doubt = doubt(&mutation, &parent.outcomes, &finisher.outcomes);
         let change = Change {
             source: parent.variant.source.clone(),
             path: tree.path().to_owned(),
             mutation,
             helped,
             gain,
+            doubt,
         };
         Draft::new(variant, [&parent.changes[..], &[Rc::new(change)]].concat(), finisher.outcomes)
     }

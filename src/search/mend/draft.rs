@@ -13,7 +13,7 @@ use crate::search::variant::Variant;
 /// How many failures the wording of the output is learnt from.
 const MOST_SIGHTINGS: usize = 6;
 /// How many changes of a batch may need a build of their own.
-const MOST_ALONE: usize = 6;
+const MOST_ALONE: usize = 4;
 /// The same where every change does.
 const MOST_ALONE_ONLY: usize = 40;
 
@@ -27,6 +27,8 @@ pub(super) struct Change {
     pub helped: Vec<usize>,
     /// How much nearer it came to the answers of the problem's own cases.
     pub gain: f32,
+    /// How likely it is to have helped by accident.
+    pub doubt: f32,
 }
 
 pub(super) struct Draft<'a> {
@@ -116,6 +118,17 @@ impl<'a> Draft<'a> {
         let failures =
             self.failing().take(MOST_SIGHTINGS).map(sighting).collect::<Result<Vec<_>>>()?;
         let clues = Clues { failures: &failures, models };
-        Ok(self.variant.trees().iter().map(|tree| edits::mends(tree, &clues)).collect())
+        let proposals = |tree| {
+            let mut mutations = edits::mends(tree, &clues);
+            // A change that needs a build of its own waits until the cheap ones have failed.
+            let fits = Schema::can_hold(tree, &mutations);
+            mutations
+                .iter_mut()
+                .zip(fits)
+                .for_each(|(it, fits)| it.cost += if fits { 0 } else { 2 });
+            mutations.sort_by_key(|mutation| mutation.cost);
+            mutations
+        };
+        Ok(self.variant.trees().iter().map(proposals).collect())
     }
 }
