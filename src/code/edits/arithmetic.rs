@@ -176,8 +176,11 @@ fn shortened(outline: &Outline, node: Node) -> Vec<Mutation> {
     };
     let shorten = |part: Node| {
         let text = Binding::of(part).fitted(node, part.text());
-        let mutation =
-            Mutation::replacing(operator, node, &text).costing(if is_number(part) { 4 } else { 3 });
+        let mutation = Mutation::replacing(operator, node, &text).costing(match binary(node) {
+            _ if is_number(part) => 4,
+            Some([.., right]) if right.text() == "1" => 2,
+            _ => 3,
+        });
         mutation.because(mistake, format!("{} {fault}.", quoted(node)))
     };
     parts.into_iter().filter(fits).map(shorten).collect()

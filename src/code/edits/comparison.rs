@@ -14,7 +14,9 @@ pub(super) fn mends(outline: &Outline) -> Vec<Mutation> {
         all.extend(other_operators(node));
         all.extend(chained(node));
         all.extend(assigned_in_test(node));
-        all.extend(condition(node).map(negated));
+        all.extend(
+            condition(node).filter(|&it| Binding::of(it) != Binding::Comparison).map(negated),
+        );
     }
     all
 }
@@ -52,14 +54,19 @@ fn other_operators(node: Node) -> Vec<Mutation> {
         _ if COMPARISONS.contains(&own) => {
             let others = COMPARISONS.into_iter().filter(|&it| it != own);
             let is_near = |it: &str| it.len() == own.len() || it.contains('=') && own.contains('=');
-            let wrong = |it| {
-                other(
-                    it,
-                    if is_near(it) { 2 } else { 3 },
-                    "the wrong comparison",
-                    "compares in the wrong way",
-                )
+            // A loop that waits for one exact value passes by luck, or runs until it overflows.
+            let is_odd = |it: &str| it == "!=" && node.parent().is_some_and(Node::is_loop);
+            let cost = |it| {
+                if is_odd(it) {
+                    7
+                } else if is_near(it) {
+                    2
+                } else {
+                    3
+                }
             };
+            let wrong =
+                |it| other(it, cost(it), "the wrong comparison", "compares in the wrong way");
             others.map(wrong).collect()
         }
         _ => Vec::new(),

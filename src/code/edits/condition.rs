@@ -98,7 +98,7 @@ fn tests(outline: &Outline, offset: usize, about: Node) -> Vec<(String, Cost)> {
             && Binding::of(*test) == Binding::Comparison
             && is_pure(*test)
             && !about.holds(*test)
-            && names.all(|it| it.is_visible_at(offset))
+            && names.all(|it| outline.scope.reaches(it, offset))
     };
     all.extend(outline.code().filter(is_usable).take(10).map(|test| (test.text().to_owned(), 6)));
     let characters = about
@@ -180,11 +180,9 @@ fn special_cases(outline: &Outline, gap: Gap) -> Vec<Mutation> {
             Language::C | Language::Cpp => " return 0;",
             _ => " return;",
         };
-        let uses_printf = !outline.tree.text().contains("cout");
         let own =
             results.filter(|&&it| is_print(it)).filter(is_constant).map(|it| it.text().to_owned());
-        let prints =
-            own.take(4).chain(["0\\n", "1\\n"].map(|it| language.print_text(it, uses_printf)));
+        let prints = own.take(4).chain(["0\\n", "1\\n"].map(|it| outline.print_text(it)));
         let is_braced = !matches!(language, Language::Python | Language::Rust);
         ways.extend(prints.map(|print| {
             if is_braced { format!("{{ {print}{stop} }}") } else { format!("{print}{stop}") }

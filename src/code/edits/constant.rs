@@ -2,7 +2,7 @@
 
 use super::clues::Clues;
 use super::mutation::{Cost, Mutation, Operator, quoted, surroundings};
-use crate::code::outline::{Base, Outline, assignment, is_number, statement_of};
+use crate::code::outline::{Base, Binding, Outline, assignment, binary, is_number, statement_of};
 use crate::code::syntax::{Language, Node, integer};
 
 const MOST_BORROWED: usize = 8;
@@ -47,7 +47,10 @@ pub(super) fn neighbours(outline: &Outline) -> Vec<Mutation> {
         let value = integer(node.text().trim()).filter(|_| !node.text().contains(['.', 'e', 'x']));
         let is_signed = outline.language != Language::Rust;
         let values = value.into_iter().flat_map(|value| [value + 1, value - 1]);
-        let values = values.filter(|&value| value >= 0 || is_signed);
+        // `n - 0` is better written `n`, which another edit offers.
+        let is_term =
+            node.parent().and_then(binary).is_some_and(|it| matches!(it[1].text(), "+" | "-"));
+        let values = values.filter(|&value| (value >= 0 || is_signed) && (value != 0 || !is_term));
         values
             .map(|value| changed(node, &value.to_string()).costing(if value < 0 { 3 } else { 2 }))
             .collect::<Vec<_>>()
@@ -59,7 +62,7 @@ fn is_character(node: Node) -> bool {
     node.is(&["char_literal", "character_literal"])
 }
 
-/// Not the sizes of arrays, nor `main`'s exit status, which have their own edits.
+/// Not the sizes of arrays, `main`'s exit status or the labels of a `switch`.
 fn constants<'t>(outline: &Outline<'t>) -> Vec<Node<'t>> {
     let is_macro = |node: Node| node.is(&["preproc_arg"]) && integer(node.text().trim()).is_some();
     let is_status = |node: Node| {
@@ -69,14 +72,14 @@ fn constants<'t>(outline: &Outline<'t>) -> Vec<Node<'t>> {
             && node.text() == "0"
             && node.parent().is_some_and(|it| it.is(&["return_statement"]))
     };
+    let is_label =
+        |node: Node| node.parent().is_some_and(|it| it.is(&["case_statement", "switch_label"]));
     let literals = outline.code().filter(|&it| is_number(it) || is_character(it) || is_macro(it));
-    literals.filter(|&it| it.role() != "size" && !is_status(it)).collect()
+    literals.filter(|&it| it.role() != "size" && !is_status(it) && !is_label(it)).collect()
 }
 
 fn changed(node: Node, text: &str) -> Mutation {
-    let is_glued = text.starts_with('-')
-        && node.parent().is_some_and(|it| it.text().contains(&format!("-{}", node.text())));
-    let text = if is_glued { format!("({text})") } else { text.to_owned() };
+    let text = Binding::Prefix.fitted(node, text);
     let whole = surroundings(node);
     let (mistake, cause) = match first_value_of(node) {
         Some(name) => {

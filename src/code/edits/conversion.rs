@@ -90,7 +90,9 @@ fn with_width(hole: &str, width: Option<usize>) -> Option<String> {
     match hole.strip_prefix('{') {
         Some(_) if width.is_empty() => None,
         Some(inside) => Some(format!("{{{}:{width}}}", inside.split([':', '}']).next()?)),
-        None => regex!(r"l*[diu]$").find(hole).map(|kind| format!("%{width}{}", kind.as_str())),
+        None => {
+            regex!(r"(?:l*[diu]|\.0f)$").find(hole).map(|kind| format!("%{width}{}", kind.as_str()))
+        }
     }
 }
 

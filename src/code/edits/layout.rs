@@ -5,6 +5,7 @@ use regex::regex;
 use super::boundary::{plus, start_of};
 use super::clues::Clues;
 use super::mutation::{Mutation, Operator, quoted};
+use super::structure::added_else;
 use super::wording::reworded;
 use crate::code::outline::{
     Gap, Literal, Outline, Piece, binary, condition, is_exit, is_print, statement_of,
@@ -17,9 +18,10 @@ const TRAILING: &str = "a separator after the last value";
 
 pub(super) fn mends(outline: &Outline, clues: &Clues) -> Vec<Mutation> {
     let prints: Vec<_> = outline.statements.iter().copied().filter(|&it| is_print(it)).collect();
-    let uses_printf = prints.iter().any(|it| !it.text().contains("cout"));
     let separator = separator(clues);
     let mut all = endings(outline);
+    let branches = outline.statements.iter().filter(|it| it.subtree().any(is_print));
+    all.extend(branches.filter_map(|&it| added_else(outline, it, &outline.print_text(&separator))));
     for &print in &prints {
         all.extend(other_ending(print, &separator));
         all.extend(between_values(print, &separator));
@@ -30,11 +32,7 @@ pub(super) fn mends(outline: &Outline, clues: &Clues) -> Vec<Mutation> {
             (&separator, SPACING, "The answer has a separator here, and nothing prints one."),
         ];
         for (index, (text, mistake, cause)) in (0..).zip(texts) {
-            let added = Mutation::adding(
-                Operator::Output,
-                gap,
-                &outline.language.print_text(text, uses_printf),
-            );
+            let added = Mutation::adding(Operator::Output, gap, &outline.print_text(text));
             let cost = index + if follows_printing(outline, gap) { 2 } else { 4 };
             all.extend(added.map(|it| it.costing(cost).because(mistake, cause)));
         }
@@ -44,12 +42,8 @@ pub(super) fn mends(outline: &Outline, clues: &Clues) -> Vec<Mutation> {
     {
         for turn in turns(counted) {
             all.extend(trimmed(outline, counted, &turn));
-            all.extend(separated(
-                outline,
-                counted,
-                &turn,
-                &outline.language.print_text(&separator, uses_printf),
-            ));
+            all.extend(led(outline, counted, &turn));
+            all.extend(separated(outline, counted, &turn, &outline.print_text(&separator)));
         }
     }
     all
@@ -233,6 +227,39 @@ fn trimmed(outline: &Outline, counted: Node, turn: &Turn) -> Vec<Mutation> {
     let inside = outline.literals.iter().filter(|it| it.is_printed() && counted.holds(it.node));
     let each: Vec<_> = inside.filter_map(trim).collect();
     Mutation::together(&each).into_iter().chain(each).collect()
+}
+
+/// Where loops in a row make one line, only its first value is easy to single out. So every
+/// separator moves to the front of its value, and the first one is left out.
+fn led(outline: &Outline, first: Node, turn: &Turn) -> Option<Mutation> {
+    let block = first.parent().filter(|_| !turn.is_last && outline.language != Language::Rust)?;
+    let is_later = |it: &&Literal| {
+        it.is_printed() && block.holds(it.node) && it.node.range().start > first.range().start
+    };
+    let flipped = |literal: &Literal| {
+        let [rest @ .., separator @ Piece::Character(' ' | '\t')] = &literal.pieces[..] else {
+            return None;
+        };
+        let led = [std::slice::from_ref(separator), rest].concat();
+        let text = match first.holds(literal.node) {
+            true => format!(
+                "({})",
+                outline.language.choice(&turn.test, &literal.spelt(&led), &literal.spelt(rest))
+            ),
+            false => literal.spelt(&led),
+        };
+        let cause = format!(
+            "{} prints a separator after the last value of a line too, where the answer has none.",
+            quoted(literal.node)
+        );
+        let mutation = Mutation::replacing(Operator::Output, literal.node, &text)
+            .costing(3)
+            .because(TRAILING, cause);
+        rest.iter().any(|it| *it != *separator).then_some(mutation)
+    };
+    Mutation::together(
+        &outline.literals.iter().filter(is_later).filter_map(flipped).collect::<Vec<_>>(),
+    )
 }
 
 /// Prints a separator between the turns of a loop, or moves the one that it prints to be between them.

@@ -5,7 +5,9 @@ use std::cmp::Reverse;
 use regex::regex;
 
 use super::mutation::Cost;
-use crate::code::outline::{Base, Name, Outline, assignment, is_print, is_target, statement_of};
+use crate::code::outline::{
+    Base, Class, Name, Outline, assignment, is_print, is_target, statement_of,
+};
 use crate::code::syntax::Node;
 
 /// How many ways of naming one piece of code are offered.
@@ -107,7 +109,18 @@ impl<'o, 't> Roles<'o, 't> {
             own.iter().all(|it| it.name != callee)
                 && self.outline.functions.iter().any(|it| it.name == callee)
         };
-        if names.len() > MOST_NAMES || code.subtree().filter_map(Node::callee).any(is_missing) {
+        let is_foreign = |node: Node| {
+            node.is(&["identifier"])
+                && node.language().is_c_family()
+                && node.role() != "function"
+                && scope.find(node.text(), node.range().end).is_none()
+                && !matches!(node.text(), "EOF" | "NULL")
+                && !student.outline.tree.text().contains(node.text())
+        };
+        if names.len() > MOST_NAMES
+            || code.subtree().any(is_foreign)
+            || code.subtree().filter_map(Node::callee).any(is_missing)
+        {
             return Vec::new();
         }
         let visible = student.outline.scope.visible_at(offset);
@@ -155,7 +168,8 @@ impl<'o, 't> Roles<'o, 't> {
     fn likeness(&self, name: &Name, student: &Roles, twin: &Name) -> Option<u32> {
         let (own, other) = (self.role(name)?, student.role(twin)?);
         let is_same_kind = name.class.is_like(twin.class);
-        let can_stand = is_same_kind || (name.class.base == Base::Real && twin.class.is_numeric());
+        let can_stand =
+            is_same_kind || (name.class == Class::plain(Base::Real) && twin.class.is_numeric());
         let signs = [
             (name.text().eq_ignore_ascii_case(twin.text()), 3),
             (is_same_kind, 1),

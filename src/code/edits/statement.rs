@@ -41,7 +41,13 @@ fn first_values(outline: &Outline) -> Vec<Mutation> {
             variable.declarator,
             format!("{} is used before it has been given a value.", quoted(variable.name)),
         );
-        let values: &[&str] = if node.is(&["array_declarator"]) { &["{0}"] } else { &["0", "1"] };
+        let is_sized_late =
+            |it: Node| outline.scope.resolve(it).is_some_and(|name| !name.is_constant);
+        let values: &[&str] = match node.is(&["array_declarator"]) {
+            true if node.subtree().any(is_sized_late) => &[],
+            true => &["{0}"],
+            false => &["0", "1"],
+        };
         let set = |value| {
             Mutation::replacing(Operator::Reset, node, &format!("{} = {value}", node.text()))
         };
@@ -74,7 +80,8 @@ fn dropped(outline: &Outline, statement: Node) -> Mutation {
 /// `return` in front of a call whose result is lost.
 fn returned(outline: &Outline, statement: Node) -> Option<Mutation> {
     let call = statement.children().next().filter(|_| statement.is(&["expression_statement"]))?;
-    let is_own = outline.functions.iter().any(|it| call.callee() == Some(it.name));
+    let is_own =
+        outline.functions.iter().any(|it| call.callee() == Some(it.name) && gives_value(it.node));
     let is_formula = outline.language == Language::Python
         && call.callee().is_none()
         && !call.kind().contains("assignment");
@@ -106,7 +113,8 @@ fn nesting(statement: Node<'_>) -> Vec<Node<'_>> {
 fn moved_or_copied(outline: &Outline, statement: Node, gap: Gap) -> Vec<Mutation> {
     let target = gap.neighbour;
     let mut names = statement.subtree().filter_map(|it| outline.scope.resolve(it));
-    let is_usable = |name: &Name| statement.holds(name.node) || name.is_visible_at(gap.offset());
+    let is_usable =
+        |name: &Name| statement.holds(name.node) || outline.scope.reaches(name, gap.offset());
     let leaves_loop = statement.subtree().any(|it| it.is(&["break", "continue"]));
     if statement.holds(target)
         || statement.function() != target.function()
@@ -315,6 +323,27 @@ fn updates(outline: &Outline, gap: Gap, name: &Name) -> Vec<Mutation> {
                 "a counter that is not moved on",
                 "should change here, and stays as it is",
             );
+        }
+    }
+    if gap.is_after && name.class.is_numeric() {
+        let holder = nesting(gap.neighbour).first().and_then(|it| it.field("condition"));
+        let is_near = |it: &&Name| {
+            [Some(gap.neighbour), holder]
+                .into_iter()
+                .flatten()
+                .flat_map(Node::subtree)
+                .any(|part| part.text() == it.text())
+        };
+        let others = nearby(outline, gap.offset()).into_iter().filter(is_near);
+        for other in others.filter(|it| it.class.is_numeric() && it.text() != own).take(3) {
+            for sign in ["=", "+="] {
+                add(
+                    language.statement(&format!("{own} {sign} {}", other.text())),
+                    7,
+                    "a missing statement",
+                    "should change here, and stays as it is",
+                );
+            }
         }
     }
     if (gap.is_after || is_exit(gap.neighbour)) && around.is_none() && !name.is_parameter {

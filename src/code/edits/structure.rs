@@ -1,7 +1,7 @@
 //! `structure`: braces, indentation, `else` and stray semicolons, which decide what belongs to what.
 
 use super::mutation::{Mutation, Operator, quoted};
-use crate::code::outline::{Outline, condition, is_block, is_declaration, is_statement};
+use crate::code::outline::{Gap, Outline, condition, is_block, is_declaration, is_statement};
 use crate::code::syntax::{Edit, Language, Node};
 
 pub(super) fn mends(outline: &Outline) -> Vec<Mutation> {
@@ -9,6 +9,7 @@ pub(super) fn mends(outline: &Outline) -> Vec<Mutation> {
     for &statement in &outline.statements {
         all.extend(stray_semicolon(statement));
         all.extend(braced(outline, statement));
+        all.extend(shifted_brace(outline, statement));
         all.extend(made_else(outline, statement));
         all.extend(other_keyword(statement));
         all.extend(reindented(outline, statement));
@@ -90,6 +91,105 @@ fn braced(outline: &Outline, body: Node) -> Vec<Mutation> {
         mutation.costing(if is_indented { 1 } else { 3 }).because("missing braces", cause)
     };
     following(owner).take(3).take_while(|&it| !is_declaration(it)).map(brace).collect()
+}
+
+/// The end of a block after the statements that follow it, or before its own last ones.
+fn shifted_brace(outline: &Outline, owner: Node) -> Vec<Mutation> {
+    let tree = outline.tree;
+    let is_last =
+        |it: &Node| it.is(&["compound_statement", "block"]) && it.range().end == owner.range().end;
+    let Some((block, outer)) =
+        owner.subtree().find(is_last).zip(owner.parent().filter(|&it| is_block(it)))
+    else {
+        return Vec::new();
+    };
+    let next: Vec<_> = following(owner)
+        .take(3)
+        .take_while(|&it| is_statement(it) && !is_declaration(it))
+        .collect();
+    let late = |first: Node| {
+        format!(
+            "The block of line {} ends before {}, which belongs inside it.",
+            owner.line(),
+            quoted(first)
+        )
+    };
+    let mut all = Vec::new();
+    if outline.language == Language::Python {
+        let indents =
+            block.children().next().and_then(|it| tree.indent(it)).zip(tree.indent(owner));
+        let Some(step) = indents.and_then(|(inner, outer)| inner.strip_prefix(outer)) else {
+            return all;
+        };
+        for &last in &next {
+            let range = next[0].range().start..last.range().end;
+            let text =
+                format!("{step}{}", tree.text()[range.clone()].replace('\n', &format!("\n{step}")));
+            let mutation =
+                changed(next[0], "indent it one level more", vec![Edit::new(range, text)], outer);
+            all.push(mutation.because("a statement outside its block", late(next[0])));
+        }
+        return all;
+    }
+    let Some(brace) = block.tokens_and_children().last() else { return all };
+    let moved = |gap: Gap, first: Node| {
+        let change = format!(
+            "move the closing brace of line {} to before line {}",
+            brace.line(),
+            gap.line()
+        );
+        Some(changed(first, &change, vec![tree.without(brace), gap.filled("}")?], outer).costing(3))
+    };
+    // One statement is better moved itself.
+    for &last in next.iter().filter(|&&it| it != next[0] || it.text().contains('\n')) {
+        all.extend(
+            moved(Gap::after(tree, last), brace)
+                .map(|it| it.because("a statement outside its block", late(next[0]))),
+        );
+    }
+    let own: Vec<_> = block.children().collect();
+    for &first in
+        own.iter().skip(1).rev().take(3).filter(|_| !own.iter().any(|&it| is_declaration(it)))
+    {
+        let cause = format!(
+            "{} is inside the block of line {}, and should come after it.",
+            quoted(first),
+            owner.line()
+        );
+        all.extend(
+            moved(Gap::before(tree, first), first)
+                .map(|it| it.because("a statement inside the wrong block", cause)),
+        );
+    }
+    all
+}
+
+/// An `else` with one statement, for an `if` that has none.
+pub(super) fn added_else(outline: &Outline, statement: Node, body: &str) -> Option<Mutation> {
+    let is_branch = |it: &Node| it.is(&["if_statement", "if_expression"]);
+    let first = statement.subtree().take(2).find(is_branch)?;
+    let later = |it: &Node<'_>| {
+        it.field("alternative").map(|other| {
+            other.kind() == "if_statement" || other.children().any(|it| is_branch(&it))
+        })
+    };
+    let is_last = |it: &Node| it.range().end == first.range().end;
+    let has_else = match outline.language {
+        Language::Python => first.children().any(|it| it.is(&["else_clause"])),
+        _ => first.subtree().filter(is_branch).filter(is_last).any(|it| later(&it) == Some(false)),
+    };
+    let block = statement.parent().filter(|&it| is_block(it) && !has_else)?;
+    let text = match outline.language {
+        Language::Python => format!("else:\n    {body}"),
+        Language::Rust => format!("else {{ {body} }}"),
+        _ => format!("else {body}"),
+    };
+    let cause = format!(
+        "Nothing happens when the test on line {} fails, and something should.",
+        statement.line()
+    );
+    let added = Mutation::adding(Operator::Structure, Gap::after(outline.tree, statement), &text)?;
+    Some(added.spanning(block).costing(3).because("a case that no branch covers", cause))
 }
 
 /// `else` in front of what follows an `if`.

@@ -5,7 +5,9 @@ use regex::regex;
 use super::boundary::plus;
 use super::mutation::{Mutation, Operator, quoted};
 use super::reading::scanned_as;
-use crate::code::outline::{Base, Binding, Class, Name, Outline, Piece, binary, is_number};
+use crate::code::outline::{
+    Base, Binding, Class, Name, Outline, Piece, binary, is_in_subscript, is_number,
+};
 use crate::code::syntax::{Language, Node, integer};
 
 const TOO_SMALL: &str = "a type that is too small";
@@ -25,7 +27,9 @@ fn alternatives(language: Language, written: &str) -> Vec<(&'static str, &'stati
     let wide = if language == Language::Java { "long" } else { "long long" };
     match written {
         "int" | "long" | "long int" | "short" if written != wide => {
-            vec![(wide, TOO_SMALL), ("double", FRACTION)]
+            // Old C has no `long long`.
+            let old = (language == Language::C && written == "int").then_some(("long", TOO_SMALL));
+            [(wide, TOO_SMALL)].into_iter().chain(old).chain([("double", FRACTION)]).collect()
         }
         "unsigned" | "unsigned int" | "size_t" => vec![(wide, "a type that cannot be negative")],
         "float" => vec![("double", "a type that is not precise enough"), ("int", "the wrong type")],
@@ -56,7 +60,10 @@ fn declarations(outline: &Outline) -> Vec<Mutation> {
                 site.text(),
                 line.trim_end_matches([';', ' ', '\n'])
             );
-            let retyped = |sites: &[Node]| retyped(outline, sites, other).because(mistake, &cause);
+            let operator = if mistake == TOO_SMALL { Operator::Narrow } else { Operator::Type };
+            let retyped = |sites: &[Node]| {
+                Mutation { operator, ..retyped(outline, sites, other) }.because(mistake, &cause)
+            };
             let fits = |sites: &[Node]| {
                 other != "double" || !sites.iter().any(|&it| needs_whole(outline, it))
             };
@@ -144,7 +151,7 @@ fn casts(outline: &Outline, node: Node) -> Option<Mutation> {
         return None;
     }
     let (place, text, mistake, fault) = match operator.text() {
-        "/" if is_under_remainder || node.role() == "index" => return None,
+        "/" if is_under_remainder || is_in_subscript(node) => return None,
         "/" if is_number(right) => (
             right,
             format!("{}.0", right.text()),

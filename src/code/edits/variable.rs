@@ -185,7 +185,7 @@ fn other_values(outline: &Outline, node: Node, expressions: &[Node]) -> Vec<Muta
         let mut names = other.subtree().filter_map(|part| scope.resolve(part));
         fits(scope.class_of(**other))
             && !other.holds(node)
-            && names.all(|it| it.is_visible_at(start))
+            && names.all(|it| scope.reaches(it, start))
     };
     let usable = expressions.iter().filter(is_usable).take(MOST_EXPRESSIONS);
     others.extend(usable.map(|&it| (Binding::of(it).fitted(node, it.text()), 6 + extra)));

@@ -7,6 +7,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::clues::{Clues, Sighting};
 use super::mutation::{Mutation, Operator, brief, quoted};
+use super::structure::added_else;
 use crate::base::text;
 use crate::code::outline::{Literal, Outline, Piece, is_print, statement_of};
 use crate::code::syntax::{Language, Node};
@@ -32,6 +33,8 @@ pub(super) fn mends(outline: &Outline, clues: &Clues) -> Vec<Mutation> {
             literals.iter().filter_map(|literal| filled(literal, &template)).collect();
         if template.iter().any(Piece::is_hole) {
             all.extend(Mutation::together(&each));
+        } else {
+            all.extend(missing_messages(outline, &template));
         }
         all.extend(each);
     }
@@ -230,6 +233,18 @@ fn filled(literal: &Literal, template: &[Piece]) -> Option<Mutation> {
     reworded(literal, &pieces)
         .filter(|_| holes.next().is_none() && is_same_kind)
         .map(|it| it.costing(cost))
+}
+
+/// A fixed text that is never printed, as the `else` of a branch that prints.
+fn missing_messages(outline: &Outline, template: &[Piece]) -> Vec<Mutation> {
+    let escaped = |piece: &Piece| match piece {
+        Piece::Character(plain) if plain.is_alphanumeric() || *plain == '\'' => plain.to_string(),
+        Piece::Character(special) => special.escape_default().to_string(),
+        Piece::Hole(_) => String::new(),
+    };
+    let print = outline.print_text(&template.iter().map(escaped).collect::<String>());
+    let branches = outline.statements.iter().filter(|it| it.subtree().any(is_print));
+    branches.filter_map(|&branch| added_else(outline, branch, &print)).collect()
 }
 
 /// Drops what is printed to ask for input, to greet, or to debug.

@@ -75,7 +75,13 @@ impl Binding {
                 around => self < around || (self == around && !is_head && around > Self::And),
             }
         });
-        if needs_brackets { format!("({text})") } else { text.to_owned() }
+        // `a - -b` is not to become `a--b`.
+        let follows_sign = text.starts_with('-')
+            && node.parent().is_some_and(|outer| {
+                Self::of(outer) != Self::Atom
+                    && outer.text()[..node.range().start - outer.range().start].ends_with('-')
+            });
+        if needs_brackets || follows_sign { format!("({text})") } else { text.to_owned() }
     }
 }
 
@@ -149,6 +155,12 @@ pub(crate) fn is_pure(node: Node) -> bool {
             && !matches!(part.text(), "cin" | "cout")
             && part.callee().is_none_or(|name| PURE_CALLS.contains(&name))
     })
+}
+
+/// Whether it is part of a subscript or of an array's size, where only whole numbers may be.
+pub(crate) fn is_in_subscript(node: Node) -> bool {
+    let mut layers = std::iter::once(node).chain(node.ancestors());
+    layers.any(|it| matches!(it.role(), "index" | "indices" | "size" | "dimensions"))
 }
 
 #[cfg(test)]

@@ -9,7 +9,8 @@ mod spelling;
 mod statements;
 
 pub(crate) use expressions::{
-    Binding, assignment, binary, condition, is_number, is_pure, is_target, is_test, unbracketed,
+    Binding, assignment, binary, condition, is_in_subscript, is_number, is_pure, is_target,
+    is_test, unbracketed,
 };
 pub(crate) use literals::{Literal, Piece, is_print};
 pub(crate) use scope::{Base, Class, Name, Scope};
@@ -49,6 +50,11 @@ impl<'t> Outline<'t> {
             statements,
             literals: tree.nodes().filter_map(Literal::of).collect(),
         }
+    }
+
+    /// A statement that prints `text`, which is already escaped, in the way that this file prints.
+    pub fn print_text(&self, text: &str) -> String {
+        self.language.print_text(text, !self.tree.text().contains("cout"))
     }
 
     /// Every node that is part of a statement, or of a global's first value.

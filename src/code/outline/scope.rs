@@ -92,7 +92,7 @@ impl<'t> Name<'t> {
         self.node.text()
     }
 
-    pub fn is_visible_at(&self, offset: usize) -> bool {
+    fn is_visible_at(&self, offset: usize) -> bool {
         self.visible.start <= offset && offset <= self.visible.end
     }
 }
@@ -122,10 +122,15 @@ impl<'t> Scope<'t> {
 
     /// The names that can be used at an offset, without those that others hide.
     pub fn visible_at(&self, offset: usize) -> Vec<&Name<'t>> {
-        let visible = self.names.iter().filter(|name| name.is_visible_at(offset));
-        let is_shown =
-            |name: &&Name| self.find(name.text(), offset).is_some_and(|it| it.node == name.node);
-        visible.filter(is_shown).collect()
+        self.names
+            .iter()
+            .filter(|it| it.is_visible_at(offset) && self.reaches(it, offset))
+            .collect()
+    }
+
+    /// Whether the name means the same at another offset.
+    pub fn reaches(&self, name: &Name, offset: usize) -> bool {
+        self.find(name.text(), offset).is_some_and(|it| it.node == name.node)
     }
 
     pub fn find(&self, text: &str, offset: usize) -> Option<&Name<'t>> {

@@ -49,7 +49,7 @@ impl Language {
 
     /// A statement that prints `text`, which is already escaped, and nothing after it.
     /// `uses_printf` picks between the two ways of C++.
-    pub fn print_text(self, text: &str, uses_printf: bool) -> String {
+    pub(super) fn print_text(self, text: &str, uses_printf: bool) -> String {
         let line = text.strip_suffix("\\n");
         match (self, line) {
             (Self::Cpp, _) if !uses_printf => format!("std::cout << \"{text}\";"),

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::units::is_constant_function;
+use crate::code::outline::Class;
 use crate::code::syntax::{Edit, Language, Node, Tree};
 
 /// Text that the original and every alternative get at one offset.
@@ -42,6 +43,16 @@ pub(super) fn scaffolds(tree: &Tree) -> Vec<Scaffold> {
                 add(body.range().start + 1, format!(" {tick}();"), false);
             }
             _ => {}
+        }
+        // An unoptimised function that forgets its `return` often has the right value left over.
+        let is_numeric = |it: Node| Class::named(it.text()).is_numeric();
+        let is_main = node.field_text("declarator").starts_with("main");
+        if let Some(body) =
+            body.filter(|_| language.is_c_family() && node.is_function() && !is_main)
+            && node.field("type").is_some_and(|it| is_numeric(it) && it.text() != "auto")
+            && node.field("declarator").is_some_and(|it| it.is(&["function_declarator"]))
+        {
+            add(body.range().end - 1, "return -16843010; ".into(), true);
         }
         if language == Language::Java {
             for_java(node, &mut add);

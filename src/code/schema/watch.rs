@@ -148,8 +148,13 @@ impl Watch {
 
     /// Reads the file that a run left.
     pub fn sight(&self, seen: &str) -> Option<Sight> {
-        let mut lines = seen.lines().map(str::to_owned);
-        let (was, should_be) = (lines.next()?, lines.next()?);
+        // A `float` has about seven digits, and the rest of what is printed of one is noise.
+        let rounded = |line: &str| match line.parse::<f64>() {
+            Ok(real) if line.contains('.') && line.len() > 10 => (real as f32).to_string(),
+            _ => line.to_owned(),
+        };
+        let mut lines = seen.lines().map(rounded);
+        let (was, should_be) = lines.next().zip(lines.next()).filter(|(was, new)| was != new)?;
         let shown = |((name, is_coded), value): (&(String, bool), String)| {
             let character = value.parse::<u8>().ok().filter(|_| *is_coded);
             (name.clone(), character.map_or(value, |code| format!("'{}'", code.escape_ascii())))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::climb::Found;
 use super::draft::Change;
 use super::patch::{self, Hunk};
-use super::{Request, Step};
+use super::{Request, Step, instruction};
 use crate::base::{FindingKind, Limits, Result, text};
 use crate::code::edits::Operator;
 use crate::code::lexical;
@@ -68,6 +68,7 @@ fn step(request: &Request, found: &Found, group: &Group, all: &[Hunk]) -> Result
             Operator::Output => FindingKind::OutputFormat,
             Operator::Capacity => FindingKind::OutOfBounds,
             Operator::Reset => FindingKind::Uninitialised,
+            Operator::Narrow => FindingKind::IntegerOverflow,
             _ => FindingKind::WrongAnswer,
         },
         observation: case
@@ -75,7 +76,7 @@ fn step(request: &Request, found: &Found, group: &Group, all: &[Hunk]) -> Result
             .transpose()?
             .flatten(),
         cause: causes.join(" "),
-        change: mutations().map(|it| it.change.as_str()).collect::<Vec<_>>().join("; "),
+        change: instruction::of(file, &group.hunks),
         mistake: main.mutation.reason.mistake.to_owned(),
         patch: patch::unified(file, &group.hunks, all),
     }))

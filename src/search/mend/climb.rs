@@ -83,9 +83,15 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
     let models: Vec<_> = models.iter().flat_map(Variant::trees).map(Outline::of).collect();
     climb.catch_up(0)?;
     if climb.drafts[0].failing().next().is_none() {
-        // It fails only where no probe looks, or only in an ordinary build.
+        // It fails only where no probe looks, or else only in an ordinary build.
         let failed = proof::attempt(request, &climb.drafts[0].variant, Extent::FirstFailure)?;
         climb.add_probe(failed)?;
+    }
+    if climb.drafts[0].failing().next().is_none() {
+        let first = &climb.drafts[0].variant;
+        let outcomes =
+            request.judge.engine().parallel(&climb.probes, |it| screen::judged(first, it))?;
+        (climb.drafts[0].outcomes, climb.has_runner) = (outcomes, false);
     }
     for _ in 0..MOST_BATCHES {
         let Some(at) = climb.most_promising().filter(|_| tries > 0 && !climb.deadline.is_past())
@@ -93,7 +99,8 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
             break;
         };
         climb.catch_up(at)?;
-        let Some(batch) = climb.drafts[at].next_batch(&climb.probes, &models, has_runner)? else {
+        let Some(batch) = climb.drafts[at].next_batch(&climb.probes, &models, climb.has_runner)?
+        else {
             continue;
         };
         tries -= (batch.together.len() + BUILD * (1 + batch.alone.len())).min(tries);
@@ -152,6 +159,9 @@ impl<'a> Climb<'a> {
         let Some(tree) = variant.trees().iter().max_by_key(|tree| tree.text().len()) else {
             return Ok(vec![Outcome::stopped(); probes.len()]);
         };
+        if !self.has_runner {
+            return variant.judge.engine().parallel(probes, |probe| screen::judged(variant, probe));
+        }
         let screen = Screen::build(variant, tree, &[], Vec::new(), &[])?;
         variant.judge.engine().parallel(probes, |probe| screen.original(probe))
     }
@@ -283,7 +293,11 @@ impl<'a> Climb<'a> {
             .map(|&index| gain(index))
             .sum();
         let variant = parent.variant.edited(tree, &mutation.edits);
+        // A change to what was just changed is usually the search wandering.
+        let is_again = |it: &Rc<Change>| it.mutation.line == mutation.line && it.doubt > SURE;
         let doubt = doubt(&mutation, &parent.outcomes, &finisher.outcomes);
+        let doubt =
+            doubt + f32::from(u8::from(doubt > SURE && parent.changes.iter().any(is_again)));
         let change = Change {
             source: parent.variant.source.clone(),
             path: tree.path().to_owned(),

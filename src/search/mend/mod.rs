@@ -10,6 +10,7 @@ mod climb;
 mod distance;
 mod draft;
 mod heats;
+mod instruction;
 mod patch;
 mod probe;
 mod proof;
@@ -17,9 +18,10 @@ mod screen;
 
 use std::time::Instant;
 
-use crate::base::{FindingKind, Result, Source, SourceLine};
+use crate::base::{self, FindingKind, Result, Source, SourceFile, SourceLine};
 use crate::judge::Judge;
 use crate::problem::Case;
+use crate::search::variant::Variant;
 
 /// A wrong program, and all that the search may know of the right one.
 pub(crate) struct Request<'a> {
@@ -59,7 +61,7 @@ pub(crate) struct Step {
     pub observation: Option<String>,
     /// One sentence, with no new code.
     pub cause: String,
-    /// A few words, such as `i < n -> i <= n`.
+    /// A sentence or two, such as "Change `i < n` to `i <= n`."
     pub change: String,
     /// A few words that are the same for everyone who makes this mistake.
     pub mistake: String,
@@ -81,4 +83,17 @@ pub(crate) fn find(request: &Request) -> Result<Option<Mend>> {
         cases_before,
     };
     Ok(Some(mend).filter(|mend| !mend.steps.is_empty()))
+}
+
+/// The proof and the patch for a program that was mended in some other way, if it is right.
+pub(crate) fn confirm(request: &Request, mended: &Variant) -> Result<Option<base::Mend>> {
+    let proof = proof::attempt(request, mended, proof::Extent::FirstFailure)?;
+    let Some(proof) = proof.filter(|proof| proof.failed.is_empty()) else { return Ok(None) };
+    let all = patch::hunks(request.source, &mended.source);
+    let of_file = |file: &SourceFile| {
+        let own: Vec<_> = all.iter().filter(|it| it.path == file.path).collect();
+        (!own.is_empty()).then(|| patch::unified(file, &own, &all))
+    };
+    let patch = request.source.files.iter().filter_map(of_file).collect();
+    Ok(Some(base::Mend { patch, cases: proof.cases, inputs: proof.inputs }))
 }

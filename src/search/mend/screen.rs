@@ -169,7 +169,7 @@ impl<'a> Screen<'a> {
 }
 
 /// An ordinary run of an ordinary build.
-fn judged(variant: &Variant, probe: &Probe) -> Result<Outcome> {
+pub(super) fn judged(variant: &Variant, probe: &Probe) -> Result<Outcome> {
     let Some(trial) = variant.trial_for(&probe.case, variant.short_limit(Duration::ZERO))? else {
         return Ok(Outcome::stopped());
     };
