@@ -22,6 +22,9 @@
 //! install or to call, in a test binary either. The library must therefore be linked into the
 //! executable, not loaded into it at run time.
 
+// Some of what the lower layers offer has only the server as its user.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
+
 mod api;
 mod base;
 mod cli;

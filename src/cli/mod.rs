@@ -35,9 +35,8 @@ use clap::{Parser, Subcommand};
 
 use self::context::Context;
 use self::options::Shared;
-use crate::base::{Fault, Result};
+use crate::base::{Fault, Result, catch_interrupts};
 use crate::report::WIDTH;
-use crate::run::engine;
 
 /// A judge for programming problems that says why a program fails.
 #[derive(Parser)]
@@ -126,7 +125,7 @@ pub fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     };
-    engine::catch_interrupts();
+    catch_interrupts();
     let context = Context::new(shared);
     let status = command.run(&context).unwrap_or_else(|error| context.complain(error));
     ExitCode::from(status as u8)

@@ -17,12 +17,11 @@ use super::person::Person;
 use super::site::Site;
 use super::store::{NewResult, Results, Store, Submission, Summary};
 use super::sync::lock;
-use crate::base::{Result, Source, TimeSpan};
+use crate::base::{Result, Source};
 use crate::tasks::course::ScoreBy;
+use crate::tasks::explain;
 use crate::tasks::grade::Attempt;
 
-/// How long the search for a failing input may take, as for `grade --explain`.
-const EXPLAIN_SECONDS: f64 = 10.0;
 const WRITE_RETRY: Duration = Duration::from_secs(2);
 /// How many problems a worker fetches when it joins. It fetches the others as they are needed.
 const WARM_PROBLEMS: usize = 8;
@@ -92,9 +91,9 @@ struct Pending {
 impl Request for Pending {
     fn job(&self) -> Result<(Job, Arc<Bundle>)> {
         let program = self.app.store.program(&self.submission)?;
-        let task = match TimeSpan::from_secs_f64(EXPLAIN_SECONDS) {
-            Some(budget) if self.priority == Priority::Explanation => {
-                Task::Explain { program, budget }
+        let task = match self.priority {
+            Priority::Explanation => {
+                Task::Explain { program, budget: explain::Options::default().budget }
             }
             _ => Task::Judge { program },
         };

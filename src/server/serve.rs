@@ -20,7 +20,7 @@ use super::site::{Loader, Site};
 use super::store::{Store, TokenKind};
 use super::{judging, sync, token, web};
 use crate::base::cache::Cache;
-use crate::base::{ByteSize, Error, IoContext, Isolation, Result};
+use crate::base::{ByteSize, Cancel, Error, Events, IoContext, Isolation, Result};
 use crate::problem::workspace::Workspace;
 use crate::run::engine::Engine;
 
@@ -67,7 +67,12 @@ pub(crate) fn serve(
     let store = Store::open(&data)?;
     engine.require_hidden(&data)?;
     let _claim = claim(&data)?;
-    let mut loader = Loader::new(workspace, engine.clone(), empty_bundles(&data)?);
+    // A progress bar would never end, so loading reports none.
+    let mut loader = Loader::new(
+        workspace,
+        engine.for_job(Cancel::default(), Events::default()),
+        empty_bundles(&data)?,
+    );
     let site = loader.first()?;
     require_confinement(&engine, site.roll.is_some(), "the course has a roster")?;
     site.errors.iter().for_each(|error| engine.events().warn(error.headline()));

@@ -148,7 +148,40 @@ fn with_no_worker_everyone_is_told_and_each_student_has_a_share_of_the_queue() {
     let pages: Vec<_> = (0..65).map(|_| follow.open().unwrap()).collect();
     assert_eq!((pages[63].0.status, pages[64].0.status), (200, 429));
 
+    let hasty = (0..200).position(|_| server.submission("cy", "late", RIGHT).send().status == 429);
+    assert!(hasty.is_some_and(|allowed| allowed >= 60), "{hasty:?}");
+
     let _worker = crate::rig::Worker::start(&format!("{} -j1", nats.option()));
     server.judged("bob", &bobs);
     assert!(server.metric("kibitzer_queue_depth{kind=\"verdict\"}") > 10.0, "Bob waited for Ann");
+}
+
+#[test]
+fn no_damaged_request_makes_the_server_fail() {
+    let folder = course(0);
+    let server = Server::start(&folder, "");
+    let requests = [
+        ("/api/runs", upload("lab", "int").to_string()),
+        ("/class/lab/adjust", "id=ann&problem=sum&score=7.5&comment=a%20b".to_owned()),
+        ("/class/lab/extend", "id=ann&due=2099-03-01T12:00".to_owned()),
+        ("/class/lab/student?id=ann", String::new()),
+        ("/assignments/lab/sum/attachments/0", String::new()),
+        ("/api/submissions/0?wait=1", String::new()),
+    ];
+    let mut statuses = std::collections::BTreeSet::new();
+    for (path, body) in requests {
+        let (method, whole) = if body.is_empty() { ("GET", &path[1..]) } else { ("POST", &*body) };
+        let junk = ["%00", "%ff", "..", "-9999999999999999999", "%22", "/", "&=", ""];
+        for (at, junk) in (0..whole.len()).step_by(2).zip(junk.into_iter().cycle()) {
+            let damaged = format!("{}{junk}{}", &whole[..at], &whole[at + 1..]);
+            let request = match method {
+                "GET" => server.request("teacher", method, &format!("/{damaged}")),
+                _ => server.request("teacher", method, path).form(&damaged),
+            };
+            let reply = request.send();
+            assert!(reply.status < 500, "{path} {damaged}: {}", folder.read("log"));
+            statuses.insert(reply.status);
+        }
+    }
+    assert!(statuses.is_superset(&[303, 400, 404].into()), "{statuses:?}");
 }

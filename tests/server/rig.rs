@@ -295,7 +295,7 @@ pub fn scores(class: &Value) -> Value {
 
 /// A `nats-server` of our own, on loopback.
 pub struct Nats {
-    _process: Process,
+    pub process: Process,
     pub port: u16,
     _store: Folder,
 }
@@ -315,7 +315,7 @@ impl Nats {
         let port = log()
             .lines()
             .find_map(|line| line.split_once("client connections on 127.0.0.1:")?.1.parse().ok());
-        Self { _process: process, port: port.unwrap(), _store: store }
+        Self { process, port: port.unwrap(), _store: store }
     }
 
     pub fn option(&self) -> String {

@@ -210,15 +210,6 @@ impl Heartbeat {
     pub fn takes(&self, language: &str) -> bool {
         self.lacks.iter().all(|lacking| lacking != language)
     }
-
-    /// One more than the processors, so that none is idle while an outcome is on its way.
-    pub fn judging_slots(&self) -> usize {
-        self.processors.saturating_add(1)
-    }
-
-    pub fn explaining_slots(&self) -> usize {
-        self.processors.div_ceil(2)
-    }
 }
 
 #[cfg(test)]

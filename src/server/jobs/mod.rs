@@ -8,6 +8,7 @@ pub(super) mod bundle;
 pub(super) mod dispatch;
 pub(super) mod executor;
 pub(super) mod fair;
+mod load;
 pub(super) mod local;
 pub(super) mod message;
 pub(super) mod nats;

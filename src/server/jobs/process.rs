@@ -13,6 +13,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{Child, ChildStdin, Command};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 
+use super::load;
 use super::message::{FromWorker, Heartbeat, JobId, Order, Report};
 use crate::base::{Events, Result, check_interrupt};
 use crate::server::token::random_hex;
@@ -165,7 +166,7 @@ impl Supervisor {
 
     /// A job that may have crashed a process runs alone, so that the next crash blames no other.
     async fn start_jobs(&mut self, abilities: &Heartbeat, to: &mut ChildStdin) -> io::Result<()> {
-        let slots = abilities.judging_slots() + abilities.explaining_slots();
+        let slots = load::capacity(abilities);
         while let Some(order) = self.backlog.pop_front_if(|next| {
             let needs_solitude = next.alone || self.running.values().any(|job| job.alone);
             self.running.len() < if needs_solitude { 1 } else { slots }

@@ -101,8 +101,16 @@ impl Store {
         Ok(self.summaries(Results::InForce, condition, params![Text(by), key])?.pop())
     }
 
-    pub(in crate::server) fn by_person(&self, person: &Person) -> Result<Vec<Summary>> {
-        self.summaries(Results::InForce, "person = ?", [Text(person)])
+    pub(in crate::server) fn by_person(
+        &self,
+        person: &Person,
+        assignment: &str,
+    ) -> Result<Vec<Summary>> {
+        self.summaries(
+            Results::InForce,
+            "person = ? AND assignment = ?",
+            params![Text(person), assignment],
+        )
     }
 
     pub(in crate::server) fn in_assignment(&self, name: &str, of: Results) -> Result<Vec<Summary>> {

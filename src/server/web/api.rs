@@ -107,6 +107,9 @@ async fn read_program(
     upload: Upload,
     offered: &Arc<Offered>,
 ) -> Answer<(Program, String)> {
+    // Unzipping is work too, so a program that is refused counts as well.
+    let throttled = visit.web.programs.take(&visit.person, Instant::now());
+    throttled.map_err(|wait| Refusal::too_many("you are sending programs too quickly", wait))?;
     let (app, offered) = (Arc::clone(&visit.app), Arc::clone(offered));
     let read = move || {
         let engine = &app.engine;
@@ -139,15 +142,12 @@ fn take_place(visit: &Visit) -> Answer<Counted> {
     if unfinished.total() >= limits::ALL_UNFINISHED {
         return Err(Refusal::too_many("the queue is full", wait));
     }
-    let place = unfinished.add(&visit.person, limits::UNFINISHED).ok_or_else(|| {
+    unfinished.add(&visit.person, limits::UNFINISHED).ok_or_else(|| {
         Refusal::too_many(
             format!("{} of your programs are waiting already", limits::UNFINISHED),
             wait,
         )
-    })?;
-    let throttled = visit.web.programs.take(&visit.person, Instant::now());
-    throttled.map_err(|wait| Refusal::too_many("you are sending programs too quickly", wait))?;
-    Ok(place)
+    })
 }
 
 async fn record(visit: &Visit, arrival: Arc<Arrival>) -> Answer<Submission> {

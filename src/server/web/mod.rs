@@ -1,6 +1,8 @@
 //! HTTP: the API and the pages. `routes` lists all of them, with who may use each.
 
 mod api;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzz;
 mod guard;
 mod listen;
 mod listing;

@@ -20,35 +20,27 @@ use crate::server::store::Summary;
 use crate::server::sync::blocking;
 use crate::tasks::course::Assignment;
 
-/// Those of a person's submissions that are to one problem of one assignment.
-pub(super) fn to_problem<'s>(
-    own: &'s [Summary],
-    assignment: &Assignment,
-    problem: &str,
-) -> Vec<&'s Summary> {
-    let is_for = |Summary { submission, .. }: &&Summary| {
-        submission.assignment == assignment.name && submission.problem == problem
-    };
-    own.iter().filter(is_for).collect()
+pub(super) fn to_problem<'s>(own: &'s [Summary], problem: &str) -> Vec<&'s Summary> {
+    own.iter().filter(|summary| summary.submission.problem == problem).collect()
 }
 
 pub(super) async fn home(Extension(visit): Extension<Visit>) -> Answer {
-    let own = visit.app.store.by_person(&visit.person)?;
     let assignments = visit.site.assignments_for(&visit.person);
-    let cards = assignments.map(|assignment| assignment_card(&visit, assignment, &own));
+    let cards = assignments.map(|assignment| assignment_card(&visit, assignment));
     let page = json!({"assignments": cards.collect::<Result<Vec<_>>>()?, "has_roster": visit.site.roll.is_some()});
     render(&visit, "home.html", page)
 }
 
-fn assignment_card(visit: &Visit, assignment: &Assignment, own: &[Summary]) -> Result<Value> {
+fn assignment_card(visit: &Visit, assignment: &Assignment) -> Result<Value> {
     let Visit { app, site, person, .. } = visit;
     let marking = Marking::new(app, assignment)?;
+    let own = app.store.by_person(person, &assignment.name)?;
     let mut adjusted = app.store.adjustments(&assignment.name, Some(&person.id))?;
     adjusted.retain(|_| person.role == Role::Student);
     let adjustment =
         |problem: Option<&str>| adjusted.iter().find(|one| one.problem.as_deref() == problem);
     let row = |(name, _): &(String, f64)| {
-        let own = to_problem(own, assignment, name);
+        let own = to_problem(&own, name);
         let best = marking.best(&own);
         let verdict =
             best.and_then(|(summary, _)| summary.grade.as_ref()).map(|grade| grade.verdict);
@@ -85,8 +77,8 @@ pub(super) async fn problem(
     let found = visit.site.problem_for(&visit.person, &assignment, &problem);
     let (assignment, offered) = found.ok_or(Refusal::missing("problem"))?;
     let marking = Marking::new(&visit.app, assignment)?;
-    let all = visit.app.store.by_person(&visit.person)?;
-    let own = to_problem(&all, assignment, &problem);
+    let all = visit.app.store.by_person(&visit.person, &assignment.name)?;
+    let own = to_problem(&all, &problem);
     let mut ids = own.iter().rev().map(|summary| &summary.submission.id);
     let shown = match &choice.submission {
         Some(wanted) => Some(ids.find(|id| *id == wanted).ok_or(Refusal::missing("submission"))?),

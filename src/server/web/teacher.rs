@@ -186,8 +186,7 @@ pub(super) async fn student(
     let (assignment, member, store) =
         (assignment(&visit, &name)?, member(&visit, &id)?, &visit.app.store);
     let marking = Marking::new(&visit.app, assignment)?;
-    let mut own = store.by_person(&Person::student(&id))?;
-    own.retain(|summary| summary.submission.assignment == name);
+    let own = store.by_person(&Person::student(&id), &name)?;
     let adjusted = store.adjustments(&name, Some(&id))?;
     let adjustment = |problem: Option<&str>| {
         let one = adjusted.iter().find(|one| one.problem.as_deref() == problem)?;
@@ -200,7 +199,7 @@ pub(super) async fn student(
         json!({
             "name": problem,
             "title": visit.site.problems.get(problem).map_or(problem, |one| &one.graded.title),
-            "attempts": view::attempts(&marking, &to_problem(&own, assignment, problem)),
+            "attempts": view::attempts(&marking, &to_problem(&own, problem)),
             "adjustment": adjustment(Some(problem)),
         })
     });

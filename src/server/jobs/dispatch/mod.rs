@@ -12,6 +12,7 @@ use tokio::sync::mpsc::UnboundedSender;
 
 use super::bundle::Bundle;
 use super::fair::{FairQueue, Priority};
+use super::load::Load;
 use super::message::{Heartbeat, Job, JobId, Outcome, Report};
 use super::status::{Status, Waits, WorkerStatus};
 use crate::base::{Result, Verdict};
@@ -20,7 +21,7 @@ use crate::server::sync::lock;
 /// How long a worker may be silent, or a job be missing from its list.
 const PATIENCE: Duration = Duration::from_secs(8);
 /// A job is given up after it has crashed this many workers, or failed this often.
-const MOST_FAILURES: u32 = 3;
+const MOST_FAILURES: usize = 3;
 
 /// Something that is wanted of a worker. It holds little, since very many may wait.
 pub(in crate::server) trait Request: Send + Sync {
@@ -83,12 +84,14 @@ struct Entry {
     ticket: Ticket,
     queued: Instant,
     has_started: bool,
-    failures: u32,
+    /// The worker of each try that failed.
+    failed_on: Vec<String>,
 }
 
 struct Running {
     entry: Entry,
     worker: String,
+    sent: Instant,
     /// When it was sent, or last on its worker's list.
     confirmed: Instant,
 }
@@ -118,7 +121,7 @@ impl Dispatcher {
         let mut state = lock(&self.state);
         let (priority, owner) = (ticket.priority, ticket.owner.clone());
         let id = self.next_id(&mut state);
-        let entry = Entry { id, ticket, queued: now, has_started: false, failures: 0 };
+        let entry = Entry { id, ticket, queued: now, has_started: false, failed_on: Vec::new() };
         state.waiting.push(priority, &owner, entry);
         state.assign(now);
     }
@@ -169,8 +172,8 @@ impl Dispatcher {
             Report::Crashed => Outcome::Failed { reason: "it crashed the worker".into() },
         };
         let Some(Running { mut entry, .. }) = state.running.remove(job) else { return };
-        entry.failures += u32::from(outcome.is_failure());
-        if outcome.is_failure() && entry.failures < MOST_FAILURES {
+        entry.failed_on.extend(outcome.is_failure().then(|| worker.to_owned()));
+        if outcome.is_failure() && entry.failed_on.len() < MOST_FAILURES {
             state.requeue(entry);
         } else {
             let worker = state.workers.get_mut(worker).map(|worker| {
@@ -228,7 +231,7 @@ impl State {
     }
 
     fn assign(&mut self, now: Instant) {
-        while let Some((worker, mut entry)) = self.next_assignment() {
+        while let Some((worker, mut entry)) = self.next_assignment(now) {
             let Ticket { request, priority, .. } = &entry.ticket;
             if !request.is_wanted() {
                 continue;
@@ -239,45 +242,56 @@ impl State {
             request.hear(News::Started);
             let (id, request) = (entry.id.clone(), Arc::clone(request));
             // If the link has closed, the job is missed like any other that was lost.
-            let dispatch = Dispatch { id: id.clone(), alone: entry.failures > 0, request };
+            let dispatch = Dispatch { id: id.clone(), alone: !entry.failed_on.is_empty(), request };
             let _ = self.workers[&worker].link.send(dispatch);
             entry.has_started = true;
-            self.running.insert(id, Running { entry, worker, confirmed: now });
+            self.running.insert(id, Running { entry, worker, sent: now, confirmed: now });
         }
     }
 
     /// The most urgent job that some worker has room for, with the least busy such worker.
-    fn next_assignment(&mut self) -> Option<(String, Entry)> {
-        let mut loads: HashMap<&str, (usize, usize)> = HashMap::new();
-        for job in self.running.values() {
-            let (judging, explaining) = loads.entry(&job.worker).or_default();
-            let is_explanation = job.entry.ticket.priority == Priority::Explanation;
-            *(if is_explanation { explaining } else { judging }) += 1;
-        }
-        let load = |id: &str| loads.get(id).copied().unwrap_or_default();
-        let mut workers: Vec<_> = self.workers.iter().collect();
-        workers.sort_by_key(|(id, worker)| {
-            let (judging, explaining) = load(id);
-            (judging + explaining) * 1000 / worker.heartbeat.processors.max(1)
-        });
+    fn next_assignment(&mut self, now: Instant) -> Option<(String, Entry)> {
+        let load = |(id, worker): (&String, &Worker)| {
+            let mut load = Load::default();
+            for Running { entry, sent, .. } in self.running.values().filter(|job| job.worker == *id)
+            {
+                load.add(
+                    entry.ticket.priority,
+                    &entry.ticket.owner,
+                    now.saturating_duration_since(*sent),
+                );
+            }
+            (load.per_processor(&worker.heartbeat), id.clone(), load)
+        };
+        let mut loads: Vec<_> = self.workers.iter().map(load).collect();
+        loads.sort_by_key(|&(busyness, ..)| busyness);
         for priority in [Priority::Verdict, Priority::Rejudging, Priority::Explanation] {
-            for (id, Worker { heartbeat, .. }) in &workers {
-                let (judging, explaining) = load(id);
-                // An explanation takes seconds, so it has slots of its own and never holds one that
-                // a verdict needs. It starts only while a processor is free.
-                let has_room = match priority {
-                    Priority::Explanation => {
-                        explaining < heartbeat.explaining_slots() && judging < heartbeat.processors
-                    }
-                    _ => judging < heartbeat.judging_slots(),
+            for (_, id, load) in &loads {
+                let heartbeat = &self.workers[id].heartbeat;
+                let fits = |entry: &Entry| {
+                    heartbeat.takes(&entry.ticket.language)
+                        && load.admits(&entry.ticket.owner, heartbeat)
+                        && !entry.avoids(id, &self.workers)
                 };
-                let fits = |entry: &Entry| heartbeat.takes(&entry.ticket.language);
-                if has_room && let Some(entry) = self.waiting.take(priority, fits) {
-                    return Some(((*id).clone(), entry));
+                if load.has_room(priority, heartbeat)
+                    && let Some(entry) = self.waiting.take(priority, fits)
+                {
+                    return Some((id.clone(), entry));
                 }
             }
         }
         None
+    }
+}
+
+impl Entry {
+    /// A job that failed on a worker goes to another if there is one. A broken worker fails fast
+    /// and is always the least busy, so it would otherwise use up every job's tries.
+    fn avoids(&self, worker: &String, all: &BTreeMap<String, Worker>) -> bool {
+        let is_untried = |(id, other): (&String, &Worker)| {
+            !self.failed_on.contains(id) && other.heartbeat.takes(&self.ticket.language)
+        };
+        self.failed_on.contains(worker) && all.iter().any(is_untried)
     }
 }
 

@@ -132,6 +132,31 @@ fn a_job_that_crashes_three_workers_is_given_up() {
 }
 
 #[test]
+fn a_job_that_failed_is_tried_on_another_worker() {
+    let mut rig = Rig::new();
+    rig.beat("broken", &[]);
+    let probe = rig.add(Priority::Verdict, "ann", "c");
+    rig.beat("sound", &[]);
+    rig.report("broken", 1, Report::failed(&Error::harness("the disk is full")));
+    assert_eq!((rig.numbers("broken"), rig.numbers("sound")), (vec![1], vec![1]));
+    rig.report("sound", 1, DONE);
+    assert_eq!(*lock(&probe.0), ["done on sound"]);
+}
+
+#[test]
+fn programs_that_loop_do_not_stop_the_class() {
+    let mut rig = Rig::new();
+    rig.beat("w", &[]);
+    for owner in ["ann", "ann", "bob", "cy"] {
+        rig.add(Priority::Verdict, owner, "c");
+    }
+    assert_eq!(rig.numbers("w"), [1, 3]);
+    rig.now += Duration::from_secs(4);
+    rig.beat("w", &[&id(1), &id(3)]);
+    assert_eq!(rig.numbers("w"), [4]);
+}
+
+#[test]
 fn a_language_that_no_worker_has_waits_and_is_named() {
     let mut rig = Rig::new();
     rig.beat("w", &[]);
