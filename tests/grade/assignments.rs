@@ -64,7 +64,10 @@ fn weights_lateness_and_adjustments_make_the_mark_and_are_shown_apart() {
         return;
     }
     let folder = with_dated_class();
-    folder.run(LAB).success().stdout(contains("3 marks with a late penalty"));
+    folder
+        .run(LAB)
+        .success()
+        .stdout(contains("3 marks with a late penalty").and(contains("the mark is 0:\n  Dan Orr")));
     let late = ["ann judged 81.25", "bob judged 65", "cat judged 73.13", "dan judged 0"];
     assert_eq!(marks(&results(&folder, "marks"))[1..], late);
 

@@ -75,11 +75,11 @@ fn findings_reach_the_feedback_without_a_secret_and_group_the_class() {
     if !installed("gcc") {
         return;
     }
-    // The first fails on most inputs. The second fails only on a secret one, which is also the
-    // smallest there is; the third crashes with a secret value as its index.
+    // The first fails on most inputs. The second fails only on a secret one, which no search
+    // would make up; the third crashes with a secret value as its index.
     let folder = with_class(&[
         ("ann.c", &RIGHT.replace("a + b", "a + b + (a > 5)")),
-        ("bob.c", &RIGHT.replace("a + b", "a + b + !(a | b)")),
+        ("bob.c", &RIGHT.replace("a + b", "a + b + (a % 999331 == 478891)")),
         (
             "cat.c",
             &RIGHT

@@ -109,3 +109,25 @@ fn merged_shards_equal_a_whole_run_and_any_other_set_is_refused() {
     }
     assert!(!folder.join("bad").exists());
 }
+
+#[test]
+fn a_judge_error_is_no_mark_and_is_never_reused() {
+    if !installed("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", "name: Any\nvalidation: custom\n");
+    folder.write("p/data/secret/1.in", "1\n").write("p/data/secret/1.ans", "1\n");
+    let checker = "import sys\nsys.exit(1 if 'trouble' in sys.stdin.read() else 42)\n";
+    folder.write("p/output_validators/v/v.py", checker);
+    folder.write("class/ann.py", "print('trouble')\n").write("class/bob.py", "print(1)\n");
+    let grade = "grade class --problem ./p --out marks --score-by cases --time-limit 5s";
+    for _ in 0..2 {
+        folder.run(grade).code(3);
+        assert_eq!(marks(&results(&folder, "marks")), ["ann judge-error null", "bob judged 100"]);
+    }
+    assert_eq!(cached(&folder), [false, true]);
+    folder.write("marks/adjustments.csv", "id,problem,score,comment\nann,p,70,Marked by reading\n");
+    folder.run(grade).success();
+    assert_eq!(marks(&results(&folder, "marks"))[0], "ann judge-error 70");
+}

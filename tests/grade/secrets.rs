@@ -52,3 +52,30 @@ fn other_secret_cases_with_the_same_verdicts_give_the_same_pages() {
         assert_eq!(one, other);
     }
 }
+
+#[test]
+fn an_interactors_input_and_its_words_to_the_judges_stay_hidden_on_a_sample() {
+    if !installed("python3") {
+        return;
+    }
+    let interactor = "import sys\nprint('guess', flush=True)\ninput()\n\
+        open(sys.argv[3] + '/judgemessage.txt', 'w').write('it was hidden-number')\n\
+        open(sys.argv[3] + '/teammessage.txt', 'w').write('not that one')\nsys.exit(43)\n";
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", "name: Guess\nvalidation: custom interactive\n");
+    folder.write("p/output_validators/v/v.py", interactor);
+    for case in ["sample/1", "secret/1"] {
+        folder.write(&format!("p/data/{case}.in"), "hidden-seed\n");
+        folder.write(&format!("p/data/{case}.ans"), "");
+    }
+    folder.write("p/data/sample/1.interaction", "<guess\n>model reply\n");
+    folder.write("class/ann.py", "input()\nprint(5, flush=True)\n");
+    folder.run("grade class --problem ./p --out marks --explain --time-limit 5s").success();
+    folder.run("judge ./p class/ann.py --gradescope g.json --time-limit 5s").code(1);
+    for shown in ["marks/feedback/ann.html", "g.json"].map(|file| folder.read(file)) {
+        assert!(!shown.contains("hidden-"), "{shown}");
+        assert!(shown.contains("not that one") && shown.contains("model reply"), "{shown}");
+    }
+    let report = folder.read("marks/index.html");
+    assert!(report.contains("hidden-number") && report.contains("hidden-seed"));
+}

@@ -131,6 +131,8 @@ fn attention(class: &Class) -> Vec<Note> {
             (student.status.to_string(), student.message.clone()?)
         } else if student.adjustments.iter().any(|adjustment| adjustment.outdated) {
             ("changed".into(), "their work has changed since you adjusted it".into())
+        } else if student.earns_nothing_for_lateness() {
+            ("closed".into(), "their last work came after the close, so it earns nothing".into())
         } else if class.is_off_roster(student) {
             ("not on the roster".into(), "so their mark is not in the upload".into())
         } else {

@@ -132,8 +132,14 @@ fn on_problem(class: &Class, problem: &str, text: &str) -> String {
     if class.problems.len() > 1 { format!("{problem}: {text}") } else { text.to_owned() }
 }
 
-/// Asks how late the work was whose mark hangs on that.
+/// Names the work that came too late, and asks about work whose lateness is unknown.
 fn lateness(page: &mut Page, class: &Class) {
+    let closed: Vec<_> = class.students.iter().filter(|s| s.earns_nothing_for_lateness()).collect();
+    if !closed.is_empty() {
+        page.gap().paragraph(0, Tone::Strong, "Last handed in after the close, so the mark is 0:");
+        closed.iter().take(LISTED).for_each(|s| _ = page.paragraph(2, Tone::Caution, &s.label()));
+        rest(page, closed.len(), LISTED);
+    }
     let unknown = class.students.iter().filter(|s| s.lateness_unknown && s.awaits_teacher());
     let (late, undated): (Vec<_>, Vec<_>) = unknown.partition(|student| student.late);
     if !late.is_empty() {

@@ -19,8 +19,8 @@ pub(crate) use disclosure::Disclosure;
 pub(crate) use run::ShownRun;
 
 use crate::base::{
-    BrokenRule, CandidateResult, Finding, GroupResult, Hint, HintLevel, Limits, Score, SourceLine,
-    Verdict,
+    BrokenRule, CandidateResult, Finding, FindingKind, GroupResult, Hint, HintLevel, Limits, Score,
+    SourceLine, Verdict,
 };
 
 /// All that is known of one program on one problem.
@@ -85,6 +85,8 @@ impl Feedback {
         }
         let is_uncompiled = result.verdict == Verdict::CompileError;
         let open = findings.iter().filter(|finding| !finding.secret || disclosure.shows_secrets());
+        // Broken rules are told from the result, with what they cost.
+        let open = open.filter(|finding| finding.kind != FindingKind::BrokenRule);
         let findings = disclosure.level().cut(&open.cloned().collect::<Vec<_>>());
         let opens = |name: &str| {
             cases.iter().any(|case| case.name == name && disclosure.opens(case.sample))

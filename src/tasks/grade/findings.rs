@@ -1,7 +1,9 @@
 //! `--explain`: why each program fails. It never changes a mark.
 
 use super::marking::distinct;
-use crate::base::{CandidateResult, Error, Finding, Result, Source, TimeSpan, Verdict, text};
+use crate::base::{
+    CandidateResult, Error, Finding, FindingKind, Result, Source, TimeSpan, Verdict, text,
+};
 use crate::judge::Judge;
 use crate::tasks::explain::{Explainer, Options, Secrecy};
 
@@ -82,7 +84,9 @@ fn search(
         Err(error) => return excuse(&format!("the work on {problem}"), error),
     };
     for (&(at, _), index) in programs.iter().zip(index_of) {
-        findings[at].clone_from(&found[index]);
+        // The result has the broken rules already.
+        let own = found[index].iter().filter(|finding| finding.kind != FindingKind::BrokenRule);
+        findings[at] = own.cloned().collect();
     }
     Ok(())
 }

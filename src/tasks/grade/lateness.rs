@@ -108,7 +108,7 @@ impl Deadlines {
                     student.label()
                 ));
             }
-            student.late = !lateness.is_on_time();
+            (student.late, student.lateness) = (!lateness.is_on_time(), lateness);
             student.results.iter_mut().for_each(|attempt| attempt.lateness = lateness);
         }
     }

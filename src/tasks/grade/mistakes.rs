@@ -93,6 +93,10 @@ fn is_to_blame(finding: &Finding) -> bool {
 fn faults(attempt: &Attempt) -> Vec<Finding> {
     let Attempt { result, findings, .. } = attempt;
     let mut faults: Vec<_> = findings.iter().filter(|one| is_to_blame(one)).cloned().collect();
+    // Beside a mended mistake, a place where the failure shows is only its effect.
+    if faults.iter().any(|finding| finding.mend.is_some()) {
+        faults.retain(|finding| finding.standing != base::Standing::Evidence);
+    }
     let bare = faults.iter().find(|finding| names_no_mistake(finding)).cloned();
     faults.retain(|finding| !names_no_mistake(finding));
     if faults.is_empty() {
@@ -111,7 +115,7 @@ fn faults(attempt: &Attempt) -> Vec<Finding> {
     }
     faults.extend(result.broken_rules.iter().map(|broken| Finding {
         mistake: Some(format!("It breaks the rule `{}`", broken.rule)),
-        ..Finding::new(FindingKind::WrongAnswer, &broken.message).at(broken.place.clone())
+        ..Finding::new(FindingKind::BrokenRule, &broken.message).at(broken.place.clone())
     }));
     faults
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::attempt::{Attempt, GradedProblem, by_path, content_digest};
 use super::names::slug;
 use crate::base::{Digest, Score, SourceFile};
+use crate::tasks::course::Lateness;
 
 pub(super) const SOURCES: &str = "sources";
 
@@ -78,6 +79,9 @@ pub(crate) struct Student {
     /// How many seconds late the course system says that it was.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub late_by: Option<u64>,
+    /// How late their work was as a whole. Each attempt has its own as well.
+    #[serde(default, skip_serializing_if = "Lateness::is_on_time")]
+    pub lateness: Lateness,
     /// Whether a late penalty may be due, and nothing says how much.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub lateness_unknown: bool,
@@ -179,9 +183,14 @@ impl Student {
         said.map(line).collect::<Vec<_>>().join("\n")
     }
 
+    /// Whether the work came after the close, and the teacher has not said what its mark is.
+    pub fn earns_nothing_for_lateness(&self) -> bool {
+        self.lateness.after_close && self.adjusted_score(None).is_none()
+    }
+
     /// The most days by which any of their work was late.
     pub fn days_late(&self) -> u32 {
-        self.results.iter().map(|attempt| attempt.lateness.days).max().unwrap_or(0)
+        self.results.iter().map(|attempt| attempt.lateness.days).fold(self.lateness.days, u32::max)
     }
 
     pub(super) fn digest_work(&mut self) {

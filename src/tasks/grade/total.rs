@@ -18,11 +18,10 @@ pub(super) fn settle(student: &mut Student, problems: &[GradedProblem]) {
         let counted = student.adjusted_score(Some(&problem.name)).or(own);
         is_known &= counted.is_some();
         let counted = share * counted.unwrap_or_default().value();
-        // Work that could not be judged came with the rest.
-        let attempt = student.attempt(problem).or(student.results.first());
+        let lateness = student.attempt(problem).map_or(student.lateness, |one| one.lateness);
         judged += share * own.unwrap_or_default().value();
         earned += counted;
-        penalty += counted * attempt.map_or(0.0, |one| one.lateness.percent.value()) / 100.0;
+        penalty += counted * lateness.percent.value() / 100.0;
     }
     let is_scored = student.adjustments.iter().any(|adjustment| adjustment.score.is_some());
     let is_markable = match student.status {

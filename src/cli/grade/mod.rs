@@ -1,14 +1,18 @@
 //! `kibitzer grade`
 
+mod assignment;
+mod gradescope;
+
 use std::path::{Path, PathBuf};
 
+pub(super) use self::gradescope::GradescopeOptions;
+
+use self::assignment::{ScoringOptions, problem_of, set_in_course};
 use super::options::LimitOptions;
 use super::{Context, Status};
-use crate::base::{CandidateResult, Error, Fault, HintLevel, Result, TimeSpan, files};
+use crate::base::{Error, Result, TimeSpan};
 use crate::problem::Problem;
 use crate::report;
-use crate::tasks::course::{self, Assignment, Course, ScoreBy};
-use crate::tasks::feedback::{Feedback, Judged, ListedCase};
 use crate::tasks::grade::{
     DaysLate, Earlier, Layout, Marks, OutFolder, Pattern, Pick, Plan, Settings, Shard, Standing,
     Statements,
@@ -46,7 +50,7 @@ pub(super) struct Args {
     /// Which files are for a problem, where they are not named after it
     #[arg(long = "match", value_name = "PROBLEM=GLOB")]
     patterns: Vec<Pattern>,
-    /// Which of a student's files counts: STUDENT=FILE or STUDENT:PROBLEM=FILE
+    /// Which of a student's files counts, as STUDENT[:PROBLEM]=FILE; remembered until STUDENT=auto
     #[arg(long = "pick", value_name = "CHOICE")]
     picks: Vec<Pick>,
     /// How many days a student's work was late, where the download does not say
@@ -80,79 +84,6 @@ pub(super) struct Args {
     #[cfg(feature = "server")]
     #[command(flatten)]
     queue: super::worker::QueueOptions,
-}
-
-/// What may be set on the command line in place of `course.toml`.
-#[derive(clap::Args)]
-struct ScoringOptions {
-    /// By the problem's own rules (the default), or by the share of cases passed
-    #[arg(long, value_enum, value_name = "RULE")]
-    score_by: Option<ScoreBy>,
-    /// How much students are told of a failure; the default is `cause`
-    #[arg(long, value_enum, value_name = "LEVEL")]
-    hints: Option<HintLevel>,
-}
-
-impl ScoringOptions {
-    fn settings(&self, assignment: Option<&Assignment>) -> Settings {
-        let usual = Settings::default();
-        Settings {
-            assignment: assignment.map(|assignment| assignment.name.clone()),
-            score_by: self.score_by.or(assignment.map(|set| set.score_by)).unwrap_or_default(),
-            hints: self.hints.or(assignment.map(|set| set.hints)).unwrap_or(usual.hints),
-            ..usual
-        }
-    }
-}
-
-/// `judge`'s options for Gradescope.
-#[derive(clap::Args)]
-pub(super) struct GradescopeOptions {
-    /// Also write the result as Gradescope's results.json
-    #[arg(long, value_name = "FILE")]
-    pub gradescope: Option<PathBuf>,
-    /// Score it as this assignment of course.toml does; the default is the one with this problem
-    #[arg(long, value_name = "NAME", requires = "gradescope")]
-    assignment: Option<String>,
-    /// By the problem's own rules (the default), or by the share of cases passed
-    #[arg(long, value_enum, value_name = "RULE", requires = "gradescope")]
-    score_by: Option<ScoreBy>,
-    /// How much the student is told of a failure; the default is `cause`
-    #[arg(long, value_enum, value_name = "LEVEL", requires = "gradescope")]
-    hints: Option<HintLevel>,
-}
-
-impl GradescopeOptions {
-    /// Writes the file, if one was asked for, with the score and the words that `grade` would give.
-    pub fn write(
-        &self,
-        context: &Context,
-        problem: &Problem,
-        result: &CandidateResult,
-    ) -> Result<()> {
-        let Some(path) = &self.gradescope else { return Ok(()) };
-        let assignment = match &self.assignment {
-            Some(name) => Some(set_in_course(name, context)?.0),
-            None => {
-                course(context)?.map(|it| it.assignment_with(&problem.name)).transpose()?.flatten()
-            }
-        };
-        if let Some(other) = assignment.as_ref().filter(|set| !set.has_problem(&problem.name)) {
-            return Err(Error::usage(format!(
-                "`{}` is no problem of `{}`",
-                problem.name, other.name
-            ))
-            .fix("name the assignment that has it"));
-        }
-        let scoring = ScoringOptions { score_by: self.score_by, hints: self.hints };
-        let settings = scoring.settings(assignment.as_ref());
-        let cases = ListedCase::all(problem);
-        let score = settings.score_by.score(result, cases.len());
-        let result = &CandidateResult { score, ..result.clone() };
-        let judged = Judged { result, findings: &[], cases: &cases };
-        let feedback = Feedback::new(judged, settings.disclosure());
-        files::write(path, format!("{:#}\n", report::gradescope::document(&feedback)))
-    }
 }
 
 fn weighted(text: &str) -> Result<(String, f64), String> {
@@ -208,46 +139,21 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
     };
     publish(&plan.out, plan.shard, context, |earlier| {
         let marked = earlier.and_then(Earlier::assignment);
-        match marked.zip(plan.settings.assignment.as_deref()) {
+        match (marked, plan.settings.assignment.as_deref()) {
             // Its adjustments and picks would be taken for this assignment's.
-            Some((marked, wanted)) if marked != wanted => {
-                Err(Error::usage(format!("it holds the marks of `{marked}`, not of `{wanted}`"))
-                    .in_file(&plan.out)
-                    .fix("give each assignment its own --out"))
+            (Some(marked), Some(wanted)) if marked != wanted => {
+                return Err(Error::usage(format!(
+                    "it holds the marks of `{marked}`, not of `{wanted}`"
+                ))
+                .in_file(&plan.out)
+                .fix("give each assignment its own --out"));
             }
-            _ => plan.run(context.engine()?, earlier),
+            (Some(marked), None) => context.events().warn(format!(
+                "these marks were for `{marked}`; without --assignment, no deadline applies"
+            )),
+            _ => {}
         }
-    })
-}
-
-/// The workspace's course. A folder with a `course.toml` need not be a workspace yet.
-fn course(context: &Context) -> Result<Option<Course>> {
-    let root = context.workspace()?.map_or(Path::new(""), |workspace| workspace.root());
-    Course::find(root)
-}
-
-/// The assignment of this name, and the course's roster.
-fn set_in_course(name: &str, context: &Context) -> Result<(Assignment, Option<PathBuf>)> {
-    let course = course(context)?.ok_or_else(|| {
-        Error::usage(format!("there is no {} here to set `{name}`", course::FILE)).fix(format!(
-            "write one beside problems/, with [assignments.{name}] and `problems = {{ NAME = 1 }}`"
-        ))
-    })?;
-    Ok((course.assignment(name)?.clone(), course.roster))
-}
-
-/// Opens one of an assignment's problems. A name that is wrong is shown with its line.
-fn problem_of(assignment: &Assignment, name: &str, context: &Context) -> Result<Problem> {
-    let path = assignment.folder().join("problems").join(name);
-    if path.exists() {
-        return context.problem(&path.to_string_lossy());
-    }
-    context.problem(name).map_err(|error| match error.fault() {
-        Fault::Usage => {
-            let fix = error.fix_text().unwrap_or("name a folder of problems/");
-            assignment.error_at(name, error.headline()).fix(fix)
-        }
-        _ => error,
+        plan.run(context.engine()?, earlier)
     })
 }
 
