@@ -7,6 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::earlier::{self, Earlier};
 use super::lookup::Lookup;
+use super::roster::Member;
 use super::student::{Standing, Student};
 use crate::base::{Error, Events, Result};
 use crate::tasks::course::{Assignment, Lateness, Schedule};
@@ -37,6 +38,42 @@ pub(crate) struct Statements {
     pub others_on_time: bool,
 }
 
+/// An assignment's schedule, with each extension under its student's id on the roster.
+pub(crate) fn schedule_on_roster(assignment: &Assignment, members: &[Member]) -> Result<Schedule> {
+    let student = |Member { id, name, aliases, .. }: &Member| Student {
+        aliases: aliases.clone(),
+        ..Student::new(id, name, Vec::new())
+    };
+    let students: Vec<_> = members.iter().map(student).collect();
+    by_id(assignment, &Lookup::new(&students), |_, error| Err(error))
+}
+
+/// The schedule with extensions under ids. `on_stranger` decides of one that is for nobody here.
+fn by_id(
+    assignment: &Assignment,
+    class: &Lookup,
+    on_stranger: impl Fn(&str, Error) -> Result<()>,
+) -> Result<Schedule> {
+    let mut schedule = assignment.schedule.clone();
+    for (name, time) in std::mem::take(&mut schedule.extensions) {
+        match class.find(&name) {
+            Ok(id) if schedule.extensions.insert(id.to_owned(), time).is_none() => {}
+            Ok(id) => {
+                let cause = format!("`{id}` has another extension, under another name");
+                return Err(assignment.error_at(&name, cause).fix("keep one of the two"));
+            }
+            Err(unknown) => {
+                let error = assignment.error_at(&name, unknown.cause).fix(unknown.fix);
+                if unknown.is_shared {
+                    return Err(error);
+                }
+                on_stranger(&name, error)?;
+            }
+        }
+    }
+    Ok(schedule)
+}
+
 /// An assignment's deadlines and the teacher's statements, by the ids of this class.
 pub(super) struct Deadlines {
     schedule: Schedule,
@@ -53,20 +90,13 @@ impl Deadlines {
         has_roster: bool,
         events: &Events,
     ) -> Result<Self> {
-        let mut schedule = assignment.schedule.clone();
-        for (name, time) in std::mem::take(&mut schedule.extensions) {
-            match class.find(&name) {
-                Ok(id) if schedule.extensions.insert(id.to_owned(), time).is_none() => {}
-                Ok(id) => {
-                    let cause = format!("`{id}` has another extension, under another name");
-                    return Err(assignment.error_at(&name, cause).fix("keep one of the two"));
-                }
-                Err(unknown) if has_roster || unknown.is_shared => {
-                    return Err(assignment.error_at(&name, unknown.cause).fix(unknown.fix));
-                }
-                Err(_) => events.warn(format!("`{name}` has an extension, but no work here")),
+        let schedule = by_id(assignment, class, |name, error| {
+            if has_roster {
+                return Err(error);
             }
-        }
+            events.warn(format!("`{name}` has an extension, but no work here"));
+            Ok(())
+        })?;
         let stated = statements.late.iter().map(|DaysLate { student, days }| {
             let id = class.find(student).map_err(|unknown| {
                 Error::usage(format!("--late: {}", unknown.cause)).fix(unknown.fix)

@@ -37,7 +37,7 @@ pub(crate) use folder::{OutFolder, Output};
 pub(crate) use intake::Layout;
 #[cfg(fuzzing)]
 pub(crate) use intake::slugs_of_names;
-pub(crate) use lateness::{DaysLate, Statements};
+pub(crate) use lateness::{DaysLate, Statements, schedule_on_roster};
 pub(crate) use marking::Workers;
 pub(crate) use marks::{Marks, Records};
 pub(crate) use merge::{SHARD_ROSTER, merge};
