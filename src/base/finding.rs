@@ -1,5 +1,7 @@
 //! What is said of a fault in a candidate, and how much of that a reader is told.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 /// A kind of fault in a candidate.
@@ -139,6 +141,12 @@ pub(crate) struct Example {
     /// Whether only a format that was inferred from the cases says that the input is valid.
     #[serde(default)]
     pub inferred: bool,
+    /// The program's arguments. The caption has them too.
+    #[serde(default)]
+    pub arguments: Vec<String>,
+    /// The files in its working folder, by name.
+    #[serde(default)]
+    pub files: BTreeMap<String, String>,
 }
 
 impl Finding {

@@ -121,6 +121,8 @@ fn finding_json(finding: &Finding) -> Value {
         "case": example.and_then(|example| example.case.as_ref()),
         "not_shrunk": example.and_then(|example| example.not_shrunk.as_ref()),
         "input": example.map(|example| &example.input),
+        "arguments": example.map(|example| &example.arguments),
+        "files": example.map(|example| &example.files),
         "expected": example.and_then(|example| example.expected.as_ref()),
         "actual": example.and_then(|example| example.actual.as_ref()),
         "transcript": example.and_then(|example| example.transcript.as_ref()),
@@ -188,9 +190,12 @@ fn example_text(page: &mut Page, example: &Example) {
         ("output", example.actual.as_ref()),
         ("transcript", example.transcript.as_ref()),
     ];
-    let columns: Vec<_> =
-        parts.into_iter().filter_map(|(title, text)| Some((title, shown(text?)))).collect();
-    let width = |(title, lines): &(&str, Vec<String>)| {
+    let files = example.files.iter().map(|(name, text)| (name.as_str(), Some(text)));
+    let columns: Vec<_> = files
+        .chain(parts)
+        .filter_map(|(title, text)| Some((text::visible(title), shown(text?))))
+        .collect();
+    let width = |(title, lines): &(String, Vec<String>)| {
         lines.iter().map(|line| line.chars().count()).fold(title.len(), usize::max)
     };
     if columns.iter().map(width).sum::<usize>() > ROOM {

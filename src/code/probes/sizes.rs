@@ -63,7 +63,13 @@ pub(crate) fn resized(tree: &Tree, old: &[Size], new: impl Fn(u64) -> u64) -> Re
 
 /// The file with `spare` more elements in each dimension of `arrays`, whatever their sizes are.
 pub(crate) fn padded(tree: &Tree, arrays: &[Array], spare: u64) -> SourceFile {
-    let pad = |size: &Size| size.changed_to(format!("(({}) + {spare})", size.text));
+    let pad = |size: &Size| match size.text.parse::<u64>() {
+        Ok(number) => size.changed_to(number.saturating_add(spare)),
+        Err(_) if size.text.contains(['<', '?', '&', '|']) => {
+            size.changed_to(format!("({}) + {spare}", size.text))
+        }
+        Err(_) => size.changed_to(format!("{} + {spare}", size.text)),
+    };
     tree.rewritten(&arrays.iter().flat_map(|array| &array.sizes).map(pad).collect::<Vec<_>>())
 }
 

@@ -3,7 +3,7 @@
 use super::failure::{Failure, Symptom};
 use super::runner::Runner;
 use crate::base::{Example, Result, TimeSpan, text};
-use crate::problem::Case;
+use crate::problem::{Case, Data};
 
 const SHRINKING_TRIES: usize = 1000;
 /// Runs that last until a limit stops them are dear.
@@ -130,8 +130,10 @@ impl Counterexample {
         let is_dialogue = program.judge.problem().is_interactive();
         let source = program.setting.case(&self.first.case.name);
         let input = case.input.read()?;
-        let is_small = input.len() <= SMALL_BYTES;
-        let is_unchanged = self.first.case.input.read()? == input;
+        let inputs = &program.setting.inputs;
+        let varied = inputs.text_of(case)?;
+        let is_small = varied.len() <= SMALL_BYTES;
+        let is_unchanged = inputs.text_of(&self.first.case)? == varied;
         let stuck = (!is_small && is_unchanged)
             .then(|| "no smaller valid input was found to fail".to_owned());
         let not_shrunk = self.obstacle.clone().or(stuck);
@@ -143,8 +145,7 @@ impl Counterexample {
             (Some(source), None) => format!("{an_input}, shrunk from {}", source.name),
             (None, None) => format!("{an_input}, made up in search of a failure"),
         };
-        let inferred =
-            !(source.is_some() && is_unchanged) && program.setting.inputs.is_inferred()?;
+        let inferred = !(source.is_some() && is_unchanged) && inputs.is_inferred()?;
         if !case.settings.args.is_empty() {
             caption += &format!(", with the arguments `{}`", case.settings.args.join(" "));
         }
@@ -152,6 +153,9 @@ impl Counterexample {
             caption += " (its format is inferred from the cases)";
         }
         let printed = judged.is_some() || matches!(shown.symptom, Symptom::Output(_));
+        let file = |(name, data): &(String, Data)| {
+            Ok((name.clone(), String::from_utf8_lossy(&data.read()?).into_owned()))
+        };
         Ok(Example {
             caption: text::visible(caption),
             case: source.map(|source| source.name.clone()),
@@ -161,6 +165,8 @@ impl Counterexample {
             actual: (printed && !is_dialogue).then(|| shown.stdout.clone()),
             transcript: shown.transcript.clone(),
             inferred,
+            arguments: case.settings.args.clone(),
+            files: case.settings.files.iter().map(file).collect::<Result<_>>()?,
         })
     }
 }

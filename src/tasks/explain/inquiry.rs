@@ -93,6 +93,7 @@ impl<'a> Inquiry<'a> {
                 }
             }
         }
+        self.confirm_cure()?;
         self.seek_mend()
     }
 
@@ -190,7 +191,17 @@ impl<'a> Inquiry<'a> {
         if !small.is_only_slow {
             self.keep_pending(&small)?;
         }
-        let conclusion = theories::conclude(&self.program, &small)?;
+        let (failure, original, repair) = (&small.failure, &self.original, &mut self.repair);
+        let conclusion = theories::conclude(&self.program, &small, || {
+            let is_plain = matches!(failure.symptom, Symptom::Output(_))
+                && failure.mode == original.judged()
+                && small.scenarios.is_none();
+            if is_plain && repair.is_none() && self.recorded.is_empty() {
+                self.events.stage("looking for a mend", None);
+                *repair = Some(mending::search(original, failure)?);
+            }
+            Ok(is_plain && repair.iter().flatten().any(Repair::says_it_all))
+        })?;
         self.pending = self.pending.take().filter(|_| conclusion.is_some());
         let Some(conclusion) = conclusion else { return Ok(false) };
         self.record(&conclusion)?;
@@ -237,7 +248,7 @@ impl<'a> Inquiry<'a> {
             return Ok(());
         }
         self.seek_mend()?;
-        if self.repair.iter().flatten().any(Repair::is_proved) {
+        if self.is_mended() {
             // It accounts for every failure that the other cases could show.
             self.leads = 0;
         } else if let Some(Recorded { finding, .. }) = self.recorded.last_mut() {
@@ -261,10 +272,31 @@ impl<'a> Inquiry<'a> {
         })
     }
 
+    fn is_mended(&self) -> bool {
+        self.repair.iter().flatten().any(Repair::is_proved)
+    }
+
+    /// Where a theory took out the only fault, its copy may be a mend as it stands.
+    fn confirm_cure(&mut self) -> Result<()> {
+        let is_natural = !self.has_overhead && self.program.source != self.original.source;
+        if let [only] = self.recorded.as_slice()
+            && is_natural
+            && !self.is_mended()
+            && let Some(repair) = mending::confirm(&self.original, &self.program, only)?
+        {
+            self.repair = Some(Some(repair));
+        }
+        Ok(())
+    }
+
     fn seek_mend(&mut self) -> Result<()> {
-        if self.repair.is_none() && !self.recorded.is_empty() {
+        if self.repair.is_none()
+            && !self.recorded.iter().any(Recorded::is_beyond_mending)
+            && let Some(shown) =
+                self.recorded.iter().find_map(|it| it.to_mend(self.original.judged()))
+        {
             self.events.stage("looking for a mend", None);
-            self.repair = Some(mending::search(&self.original, &self.recorded)?);
+            self.repair = Some(mending::search(&self.original, shown)?);
         }
         Ok(())
     }

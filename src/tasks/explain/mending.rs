@@ -1,8 +1,10 @@
 //! Asking for a mend, and weaving its steps in among the theories' findings.
 
 use super::counterexample::Counterexample;
+use super::failure::Failure;
 use super::runner::Runner;
 use crate::base::{Finding, FindingKind, Mend, Result, Standing, sentence, text};
+use crate::run::engine::BuildMode;
 use crate::search::mend::{self, Request, Step};
 
 /// On how many made-up inputs a mended program has to agree with the reference.
@@ -13,6 +15,19 @@ pub(super) struct Recorded {
     pub finding: Finding,
     pub shown_by: Counterexample,
     pub is_cured: bool,
+}
+
+impl Recorded {
+    /// The failure to give a search, which sees only what fails in an ordinary build.
+    pub fn to_mend(&self, judged: BuildMode) -> Option<&Failure> {
+        let mut both = [&self.shown_by.failure, &self.shown_by.first].into_iter();
+        both.find(|it| it.mode == judged).filter(|_| self.finding.standing != Standing::Harmless)
+    }
+
+    /// No small change makes a method faster or leaner, and each try would run to a limit.
+    pub fn is_beyond_mending(&self) -> bool {
+        self.shown_by.is_only_slow || self.finding.kind == FindingKind::Memory
+    }
 }
 
 /// The changes that a search found, and how far they go.
@@ -35,51 +50,67 @@ impl Repair {
     pub fn is_proved(&self) -> bool {
         matches!(self.reach, Reach::Proved { .. })
     }
+
+    /// Whether it is proved, and no theory could tell one of its steps better.
+    pub fn says_it_all(&self) -> bool {
+        self.is_proved() && self.steps.iter().all(|step| is_about_output(step.kind))
+    }
 }
 
-/// `None` if there is no mend to be found, or none could help.
-pub(super) fn search(program: &Runner, recorded: &[Recorded]) -> Result<Option<Repair>> {
-    let setting = program.setting;
-    let is_hopeless =
-        |it: &Recorded| it.shown_by.is_only_slow || it.finding.kind == FindingKind::Memory;
-    if recorded.iter().any(is_hopeless) || program.deadline.is_past() {
+/// Looks for the smallest change that makes the program right. `shown` fails in an ordinary build.
+pub(super) fn search(program: &Runner, shown: &Failure) -> Result<Option<Repair>> {
+    if program.deadline.is_past() {
         return Ok(None);
     }
-    let mut shown = None;
-    for Recorded { shown_by, .. } in
-        recorded.iter().filter(|it| it.finding.standing != Standing::Harmless)
-    {
-        // The search sees only what fails in an ordinary build.
-        let mut both = [&shown_by.failure, &shown_by.first].into_iter();
-        shown = shown.or(both.find(|failure| failure.mode == program.judged()));
-    }
-    let Some(shown) = shown else { return Ok(None) };
-    let mut inputs = setting.inputs.made_up(MADE_UP, program.deadline.share(0.2).0)?.cases;
-    let is_a_case = match setting.case(&shown.case.name) {
-        Some(case) => case.input.digest()? == shown.case.input.digest()?,
-        None => false,
+    let Some(found) = with_request(program, shown, mend::find)? else { return Ok(None) };
+    let reach = if !found.is_whole {
+        Reach::Partial { before: found.cases_before, after: found.cases }
+    } else if program.setting.passes_withheld(&program.beside(found.source))? {
+        Reach::Proved { cases: program.judge.problem().cases.len(), inputs: found.inputs }
+    } else {
+        Reach::Refuted
     };
-    if !is_a_case {
+    Ok(Some(Repair { steps: found.steps, reach }))
+}
+
+/// Whether a theory's own copy of the program, which lacks the fault of `finding`, is right.
+pub(super) fn confirm(program: &Runner, mended: &Runner, it: &Recorded) -> Result<Option<Repair>> {
+    let Some(place) = it.finding.place.clone() else { return Ok(None) };
+    let mend =
+        with_request(program, &it.shown_by.failure, |request| mend::confirm(request, mended))?;
+    let Some(Mend { patch, inputs, .. }) = mend else { return Ok(None) };
+    let step = Step {
+        place,
+        kind: it.finding.kind,
+        observation: None,
+        cause: it.finding.message.clone(),
+        change: it.finding.change.clone().unwrap_or_default(),
+        mistake: it.finding.mistake().to_owned(),
+        patch,
+    };
+    let reach = Reach::Proved { cases: program.judge.problem().cases.len(), inputs };
+    Ok(program.setting.passes_withheld(mended)?.then(|| Repair { steps: vec![step], reach }))
+}
+
+fn with_request<T>(
+    program: &Runner,
+    shown: &Failure,
+    work: impl FnOnce(&Request) -> Result<T>,
+) -> Result<T> {
+    let setting = program.setting;
+    let mut inputs = setting.inputs.made_up(MADE_UP, program.deadline.share(0.2).0)?.cases;
+    if !setting.is_a_case(&shown.case)? {
         inputs.insert(0, shown.case.clone());
     }
-    let request = Request {
+    work(&Request {
         judge: program.judge,
         source: &program.source,
         models: &setting.models(),
         cases: &setting.cases,
         inputs: &inputs,
         shown: Some(&shown.case),
-        deadline: program.deadline.share(0.85).0,
-    };
-    let Some(found) = mend::find(&request)? else { return Ok(None) };
-    let reach = if !found.is_whole {
-        Reach::Partial { before: found.cases_before, after: found.cases }
-    } else if setting.passes_withheld(&program.beside(found.source))? {
-        Reach::Proved { cases: program.judge.problem().cases.len(), inputs: found.inputs }
-    } else {
-        Reach::Refuted
-    };
-    Ok(Some(Repair { steps: found.steps, reach }))
+        deadline: program.deadline.share(0.8).0,
+    })
 }
 
 /// All findings in the order in which to act on them.
@@ -110,10 +141,7 @@ fn proved(recorded: &mut Vec<Recorded>, repair: &Repair, failure: &Finding) -> V
             *twin = recorded.iter().position(|it| is_twin(it, step)).map(|at| recorded.remove(at));
         }
     }
-    recorded.retain(|it| {
-        it.finding.place.is_some()
-            && !matches!(it.finding.kind, FindingKind::WrongAnswer | FindingKind::OutputFormat)
-    });
+    recorded.retain(|it| it.finding.place.is_some() && !is_about_output(it.finding.kind));
     for Recorded { finding, .. } in recorded.iter_mut() {
         finding.standing = finding.standing.max(Standing::Evidence);
         finding.guesses.clear();
@@ -122,9 +150,9 @@ fn proved(recorded: &mut Vec<Recorded>, repair: &Repair, failure: &Finding) -> V
     let finding = |(step, twin): (&Step, Option<Recorded>)| {
         let told = of_step(step, repair, failure);
         let Some(Recorded { finding: mut own, is_cured, .. }) = twin else { return told };
-        if !is_cured {
+        own.guesses.clear();
+        if !is_cured && own.message != step.cause {
             own.observe(&step.cause);
-            own.guesses.clear();
             own.mistake = told.mistake;
         }
         Finding { change: told.change, mend: told.mend, ..own }
@@ -146,6 +174,10 @@ fn unproved(recorded: &mut Vec<Recorded>, repair: &Repair, failure: &Finding) ->
     findings
 }
 
+fn is_about_output(kind: FindingKind) -> bool {
+    matches!(kind, FindingKind::WrongAnswer | FindingKind::OutputFormat)
+}
+
 fn is_near(finding: &Finding, step: &Step) -> bool {
     let place = finding.place.as_ref().filter(|place| place.file == step.place.file);
     place.is_some_and(|place| place.line.abs_diff(step.place.line) <= 1)
@@ -159,7 +191,9 @@ fn of_step(step: &Step, repair: &Repair, failure: &Finding) -> Finding {
     };
     let words = step.observation.iter().chain([&step.cause]).map(|it| sentence(it));
     let mut finding = Finding::new(kind, text::visible(words.collect::<Vec<_>>().join(" ")));
-    finding.observed.extend(failure.outward.as_ref().map(|outward| outward.message.clone()));
+    if std::ptr::eq(step, &repair.steps[0]) {
+        finding.observed.extend(failure.outward.as_ref().map(|outward| outward.message.clone()));
+    }
     let these = if repair.steps.len() == 1 {
         "changing this"
     } else {

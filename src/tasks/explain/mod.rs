@@ -22,13 +22,15 @@ mod shape;
 mod tests;
 mod theories;
 
+use std::sync::Arc;
+
 pub(crate) use explanation::{Effort, Explanation};
 pub(crate) use setting::{Options, Secrecy};
 
-use crate::base::{Cancel, Digest, Events, Finding, Result, Source, TimeSpan};
+use crate::base::{Cancel, Digest, Events, Example, Finding, Result, Source, TimeSpan};
 use crate::judge::Judge;
 use crate::judge::jury::Jury;
-use crate::problem::Problem;
+use crate::problem::{Data, Problem};
 use crate::run::engine::{Build, Engine};
 use crate::search::budget::{self, Deadline};
 use crate::search::recall;
@@ -115,15 +117,23 @@ impl<'a> Explainer<'a> {
 
     /// Keeps the examples as cases of the problem, and gives their names.
     pub fn save(&self, findings: &[Finding]) -> Result<Vec<String>> {
-        let examples = findings.iter().filter_map(|finding| finding.example.as_ref());
-        let mut cases: Vec<_> = examples
-            .map(|example| ("counterexample".to_owned(), example.input.clone().into_bytes()))
-            .collect();
-        cases.dedup();
+        let (engine, problem) = (self.0.judge.engine(), self.0.judge.problem());
+        let mut examples: Vec<_> = findings.iter().filter_map(|it| it.example.as_ref()).collect();
+        examples.dedup();
+        let case = |example: &Example| {
+            let mut case = problem.made_up_case("counterexample", Data::of(&example.input));
+            let settings = Arc::make_mut(&mut case.settings);
+            settings.args.clone_from(&example.arguments);
+            settings.files =
+                example.files.iter().map(|(name, text)| (name.clone(), Data::of(text))).collect();
+            (case, None)
+        };
+        let cases: Vec<_> = examples.into_iter().map(case).collect();
         if cases.is_empty() {
-            return Ok(Vec::new());
+            Ok(Vec::new())
+        } else {
+            generate::save_cases(engine, problem, &cases)
         }
-        generate::add_cases(self.0.judge.engine(), self.0.judge.problem(), &cases)
     }
 }
 

@@ -64,6 +64,12 @@ impl<'a> Setting<'a> {
         self.cases.iter().find(|case| case.name == name)
     }
 
+    /// Whether a case is one of the problem's own, and not shrunk or made up.
+    pub fn is_a_case(&self, case: &Case) -> Result<bool> {
+        let Some(own) = self.case(&case.name) else { return Ok(false) };
+        Ok(self.inputs.text_of(own)? == self.inputs.text_of(case)?)
+    }
+
     /// The program that answers made-up inputs.
     pub fn reference(&self) -> Result<Option<Source>> {
         self.jury.reference()?.map(|file| file.read()).transpose()

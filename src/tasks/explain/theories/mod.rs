@@ -1,5 +1,5 @@
 //! From a counterexample to its cause. Each file tests one theory, and declines if the evidence is
-//! lacking. A new theory is a file here and a line in [`THEORIES`].
+//! lacking. A new theory is a file here and a line in one of the lists.
 
 mod capacity;
 mod crash;
@@ -22,17 +22,15 @@ use crate::base::Result;
 
 type Theory = for<'a> fn(&Runner<'a>, &Counterexample) -> Result<Option<Conclusion<'a>>>;
 
-/// The first that holds is the cause. Those that say most come first, and the last four between them
-/// accept any failure.
-const THEORIES: [Theory; 13] = [
-    slip::test,
-    terminator::test,
-    stale::between_scenarios,
-    crash::with_a_line,
+/// These cost nothing unless the source or the failure already suggests them.
+const SUGGESTED: [Theory; 5] =
+    [slip::test, terminator::test, stale::between_scenarios, crash::with_a_line, ring::test];
+
+/// These take other builds. The last four between them accept any failure.
+const OTHERS: [Theory; 8] = [
     sanitizer::test,
     unset::test,
     leftovers::test,
-    ring::test,
     stale::between_turns,
     hang::test,
     memory::test,
@@ -40,14 +38,28 @@ const THEORIES: [Theory; 13] = [
     output::test,
 ];
 
+/// All that could add to a mend that accounts for a wrong output.
+const BESIDE_A_MEND: [Theory; 2] = [sanitizer::harmless, output::test];
+
 /// A timeout that only a large input shows is too dear to experiment on.
 const FOR_SLOW_RUNS: [Theory; 2] = [slip::test, slow::test];
 
-/// `None` if it was only the machine that was slow.
+/// The first theory that holds, or `None` if it was only the machine that was slow. `has_a_mend` is
+/// asked before any dear experiment.
 pub(super) fn conclude<'a>(
     program: &Runner<'a>,
     small: &Counterexample,
+    has_a_mend: impl FnOnce() -> Result<bool>,
 ) -> Result<Option<Conclusion<'a>>> {
-    let theories: &[Theory] = if small.is_only_slow { &FOR_SLOW_RUNS } else { &THEORIES };
-    theories.iter().find_map(|theory| theory(program, small).transpose()).transpose()
+    let first_of = |theories: &[Theory]| {
+        theories.iter().find_map(|theory| theory(program, small).transpose()).transpose()
+    };
+    if small.is_only_slow {
+        return first_of(&FOR_SLOW_RUNS);
+    }
+    match first_of(&SUGGESTED)? {
+        None if has_a_mend()? => first_of(&BESIDE_A_MEND),
+        None => first_of(&OTHERS),
+        conclusion => Ok(conclusion),
+    }
 }

@@ -16,7 +16,9 @@ pub(super) fn test<'a>(
     program: &Runner<'a>,
     small: &Counterexample,
 ) -> Result<Option<Conclusion<'a>>> {
-    let Some(tree) = program.main_tree().filter(|_| !small.failure.is_format()) else {
+    let Some(tree) =
+        program.main_tree().filter(|_| !small.failure.is_format() && small.scenarios.is_none())
+    else {
         return Ok(None);
     };
     for (ring, array, size) in rings(tree).into_iter().take(3) {

@@ -1,7 +1,10 @@
 //! Undefined behaviour that a sanitizer catches. It is the cause only if it bears on the failure.
 
+use regex::regex;
+
 use super::crash;
 use crate::base::{FindingKind, Result, Standing};
+use crate::code::lexical::Code;
 use crate::code::probes::sizes;
 use crate::code::symptoms::{Cause, Crash};
 use crate::run::engine::BuildMode;
@@ -29,15 +32,8 @@ pub(super) fn test<'a>(
     }
     let Some(report) = program.under_sanitizers(failure)? else { return Ok(None) };
     let is_wrong_output = matches!(failure.symptom, Symptom::Output(_));
-    if let Some(crash) = report.crash.as_ref().filter(|_| is_wrong_output)
-        && let Some(padded) = without_effect(program, failure, crash)?
-    {
-        let mut conclusion = crash::as_reported(small, crash).then(Sequel::without(padded));
-        conclusion.finding.standing = Standing::Harmless;
-        conclusion
-            .finding
-            .observe("with the array made larger, the output is wrong in the same way");
-        return Ok(Some(conclusion));
+    if is_wrong_output && let Some(harmless) = as_harmless(program, small, &report)? {
+        return Ok(Some(harmless));
     }
     // The fault itself may take less to show than its effect did. Filling a stack is too slow to try.
     let can_shrink =
@@ -49,6 +45,37 @@ pub(super) fn test<'a>(
         conclusion.finding.standing = Standing::Evidence;
     }
     Ok(Some(if failure.symptom.is_limit() { conclusion.then(Sequel::End) } else { conclusion }))
+}
+
+/// Only a defect that does not bear on the failure. The judge's own build checks subscripts, so a
+/// sanitizer adds little unless the program allocates memory or copies strings.
+pub(super) fn harmless<'a>(
+    program: &Runner<'a>,
+    small: &Counterexample,
+) -> Result<Option<Conclusion<'a>>> {
+    let unchecked = regex!(r"(?-u:\b)(?:[mc]alloc|new|gets|strcpy|strcat)(?-u:\b)|scanf[^;]*%s");
+    let files = program.source.files.iter();
+    if !files.map(Code::of).any(|code| code.has(unchecked)) {
+        return Ok(None);
+    }
+    let Some(report) = program.under_sanitizers(&small.failure)? else { return Ok(None) };
+    as_harmless(program, small, &report)
+}
+
+fn as_harmless<'a>(
+    program: &Runner<'a>,
+    small: &Counterexample,
+    report: &Failure,
+) -> Result<Option<Conclusion<'a>>> {
+    let Some(crash) = &report.crash else { return Ok(None) };
+    Ok(without_effect(program, &small.failure, crash)?.map(|padded| {
+        let mut conclusion = crash::as_reported(small, crash).then(Sequel::without(padded));
+        conclusion.finding.standing = Standing::Harmless;
+        conclusion
+            .finding
+            .observe("with the array made larger, the output is wrong in the same way");
+        conclusion
+    }))
 }
 
 /// A copy in which the overrun array has room to spare, if that fails just as the program does.

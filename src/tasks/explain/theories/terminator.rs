@@ -44,6 +44,7 @@ pub(super) fn test<'a>(
     let mut finding =
         Finding::new(FindingKind::OutOfBounds, message).at(program.place(tree, first.line));
     finding.observe("with room for that, this input is answered correctly");
+    finding.advise("make it one larger");
     finding.mistake = Some("A string has no room for its `\\0`".to_owned());
     Ok(Some(Conclusion::cured(finding, small).then(Sequel::without(padded))))
 }

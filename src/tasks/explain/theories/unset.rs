@@ -98,7 +98,8 @@ fn blame<'a>(program: &Runner<'a>, small: &Counterexample) -> Result<Option<Conc
     let place = suspects.first().and_then(|first| program.place(tree, first.name.line()));
     let mut finding = Finding::new(FindingKind::Uninitialised, message).at(place);
     finding.observe("starting from 0, the program gets the right answer to this input");
-    finding.guess("a local variable starts with whatever was in memory. Give it a first value");
+    finding.observe("a local variable starts with whatever was in memory");
+    finding.advise("give it the first value 0");
     let sequel = if zeroed.builds(program.judged())? {
         Sequel::without(zeroed)
     } else {
