@@ -6,6 +6,7 @@ mod command;
 mod honesty;
 #[path = "../support/mod.rs"]
 mod support;
+mod telling;
 
 use assert_cmd::assert::Assert;
 use serde_json::Value;
