@@ -1,5 +1,7 @@
 //! Making a failure small enough to read: shrinking its input, and splitting it into scenarios.
 
+use std::sync::Arc;
+
 use super::failure::{Failure, Symptom};
 use super::runner::Runner;
 use crate::base::{Example, Result, TimeSpan, text};
@@ -129,7 +131,9 @@ impl Counterexample {
         let shown = judged.as_ref().unwrap_or(&self.failure);
         let is_dialogue = program.judge.problem().is_interactive();
         let source = program.setting.case(&self.first.case.name);
-        let input = case.input.read()?;
+        // What an interactor reads is for judges only, even in a sample.
+        let is_hidden = is_dialogue && program.setting.keeps_secrets();
+        let input = if is_hidden { Arc::default() } else { case.input.read()? };
         let inputs = &program.setting.inputs;
         let varied = inputs.text_of(case)?;
         let is_small = varied.len() <= SMALL_BYTES;

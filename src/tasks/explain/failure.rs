@@ -119,6 +119,7 @@ impl Failure {
                 Some(at) => {
                     format!("{} of the output is wrong: {}", &at[1], &self.message[at[0].len()..])
                 }
+                None if self.message.is_empty() => "the answer is wrong".to_owned(),
                 None => format!("the answer is wrong: {}", self.message),
             }
         })

@@ -1,15 +1,14 @@
 //! The course's rules that a program breaks.
 
 use super::runner::Runner;
-use super::setting::Secrecy;
 use crate::base::{BrokenRule, Finding, FindingKind, Outward, Result, Standing, sentence};
 use crate::judge::Options;
 
 /// Leaks show only in runs, so they are looked for in a program that `is_right` otherwise, and only
 /// where every case may be used.
 pub(super) fn findings(program: &Runner, is_right: bool) -> Result<Vec<Finding>> {
-    let (judge, secrecy) = (program.judge, program.setting.options.secrecy);
-    let broken = if is_right && secrecy == Secrecy::Reveal && judge.problem().rules.forbids_leaks {
+    let (judge, setting) = (program.judge, program.setting);
+    let broken = if is_right && !setting.keeps_secrets() && judge.problem().rules.forbids_leaks {
         judge.candidate(&program.source, &Options::default())?.broken_rules
     } else {
         judge.broken_rules(&program.source)?

@@ -7,7 +7,9 @@ use std::time::Duration;
 use super::failure::{Failure, Symptom};
 use super::setting::Setting;
 use super::shape::Shape;
-use crate::base::{Error, FindingKind, Limits, Result, Source, SourceFile, TimeSpan, Verdict};
+use crate::base::{
+    Error, Evidence, FindingKind, Limits, Result, Source, SourceFile, TimeSpan, Verdict,
+};
 use crate::code::probes::notes::{self, Note};
 use crate::code::symptoms;
 use crate::code::syntax::Tree;
@@ -205,13 +207,17 @@ impl<'a> Runner<'a> {
         trial: Trial,
     ) -> Result<Option<Failure>> {
         let Trial { result, run, .. } = trial;
-        let verdict = result.verdict;
+        let (verdict, cpu) = (result.verdict, result.cpu_time());
         // A checker that chokes on a made-up input says nothing about the candidate.
         if matches!(verdict, Verdict::Accepted | Verdict::JudgeError) {
             return Ok(None);
         }
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        let expected = text(&case.answer.read()?);
+        let Evidence { transcript, team_message, .. } = *result.evidence.unwrap_or_default();
+        let expected = match self.judge.problem().is_interactive() {
+            true => String::new(),
+            false => text(&case.answer.read()?),
+        };
         let stdout = text(&run.stdout.head(2 * expected.len() as u64 + SPARE_OUTPUT));
         let stderr = program.stderr_of(&run);
         let crashed = !run.outcome.succeeded() || symptoms::has_dead_thread(&stderr);
@@ -230,9 +236,11 @@ impl<'a> Runner<'a> {
             mode,
             symptom: Symptom::of(verdict, crash.as_ref(), shape),
             verdict,
-            cpu: result.cpu_time(),
-            message: result.message,
-            transcript: result.evidence.and_then(|evidence| evidence.transcript),
+            cpu,
+            message: team_message
+                .filter(|_| self.setting.keeps_secrets())
+                .unwrap_or(result.message),
+            transcript,
             expected,
             stdout,
             stderr,

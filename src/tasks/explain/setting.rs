@@ -3,7 +3,7 @@
 use crate::base::{Result, Source, TimeSpan};
 use crate::judge::Judge;
 use crate::judge::jury::Jury;
-use crate::problem::Case;
+use crate::problem::{Case, Shown};
 use crate::search::inputs::{Evidence, Inputs};
 use crate::search::variant::Variant;
 
@@ -51,10 +51,16 @@ impl<'a> Setting<'a> {
             Secrecy::Reveal => Evidence::AllCases,
             Secrecy::Keep => Evidence::Samples,
         };
+        // A sample's real files are secret if others are shown in their place. An interactor's
+        // never reach the program.
+        let is_public = |case: &Case| {
+            let Shown { input, answer, .. } = &case.settings.shown;
+            case.sample && (problem.is_interactive() || input.is_none() && answer.is_none())
+        };
         let mut all = problem.cases.clone();
         all.sort_by_cached_key(|case| (!case.sample, case.input.size()));
         let (cases, withheld) =
-            all.into_iter().partition(|case| case.sample || options.secrecy == Secrecy::Reveal);
+            all.into_iter().partition(|case| is_public(case) || options.secrecy == Secrecy::Reveal);
         let inputs = Inputs::new(judge.engine(), jury, options.seed).inferring(evidence);
         Self { judge, inputs, options, cases, withheld, jury }
     }
@@ -62,6 +68,10 @@ impl<'a> Setting<'a> {
     /// The problem's own case of this name, if experiments may use it.
     pub fn case(&self, name: &str) -> Option<&Case> {
         self.cases.iter().find(|case| case.name == name)
+    }
+
+    pub fn keeps_secrets(&self) -> bool {
+        self.options.secrecy == Secrecy::Keep
     }
 
     /// Whether a case is one of the problem's own, and not shrunk or made up.

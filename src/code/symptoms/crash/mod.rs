@@ -164,6 +164,17 @@ fn culprit<'a>(cause: &Cause, frames: &[Frame<'a>], source: &Source) -> Option<F
 }
 
 impl Cause {
+    /// A heading for all crashes like this one, in any program.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Known { words: Words::EXCEPTION, detail: Some(detail) } => {
+                let class = detail.split([' ', ',']).next().unwrap_or_default();
+                format!("It throws `{}`", class.trim_end_matches(':'))
+            }
+            _ => format!("It {}", self.words().what),
+        }
+    }
+
     fn words(&self) -> Words {
         match self {
             Self::Overrun(_) => Words::of(FindingKind::OutOfBounds, "goes outside an array"),

@@ -14,7 +14,6 @@ use crate::search::variant::roomy;
 use crate::tasks::explain::counterexample::Counterexample;
 use crate::tasks::explain::failure::{Failure, Symptom};
 use crate::tasks::explain::runner::Runner;
-use crate::tasks::explain::setting::Secrecy;
 
 /// How many elements an array is given so as to watch it, at the first try and at the second.
 const AMPLE: [u64; 2] = [1 << 18, 1 << 23];
@@ -93,8 +92,7 @@ pub(super) fn tell_need(
     finding: &mut Finding,
 ) {
     let setting = program.setting;
-    if setting.options.secrecy == Secrecy::Reveal && setting.case(&small.first.case.name).is_some()
-    {
+    if !setting.keeps_secrets() && setting.case(&small.first.case.name).is_some() {
         finding.observe(format!("the problem's cases need {need}"));
     } else {
         finding.observe(format!("the inputs tried need {need}, and others may need more"));

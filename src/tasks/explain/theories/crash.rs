@@ -53,6 +53,7 @@ pub(super) fn any<'a>(
 pub(super) fn as_reported<'a>(small: &Counterexample, crash: &Crash) -> Conclusion<'a> {
     let mut finding = Finding::new(crash.kind, &crash.message).at(crash.place.clone());
     finding.guesses.extend(crash.advice.map(str::to_owned));
+    finding.mistake = Some(crash.cause.name());
     // A sum that is too wide for its type overflows on whichever line it grows.
     let is_one_fault = crash.kind == FindingKind::IntegerOverflow;
     Conclusion {
