@@ -90,10 +90,11 @@ impl App {
             let mut loader = lock(&app.loader);
             if let Some(site) = loader.refresh()? {
                 let old = app.site.send_replace(Arc::new(site));
-                let is_new = |line: &String| old.errors.iter().all(|old| old.headline() != *line);
+                let old: HashSet<_> = old.warnings().collect();
                 let site = app.site();
-                let errors = site.errors.iter().map(|error| error.headline());
-                errors.filter(is_new).for_each(|line| app.events.warn(line));
+                site.warnings()
+                    .filter(|line| !old.contains(line))
+                    .for_each(|line| app.events.warn(line));
                 app.changes.send_replace(());
             }
             Ok(())

@@ -35,9 +35,10 @@ pub(super) fn resume(app: &Arc<App>) -> Result<()> {
         let counted = grade.is_none().then(|| app.unfinished.add(&submission.person, usize::MAX));
         enqueue(app, submission, priority, counted.flatten());
     }
+    let awaiting = app.store.awaiting_proposals()?;
     for assignment in app.store.rejudgings()? {
         for summary in app.store.in_assignment(&assignment, Results::Proposed)? {
-            if is_outdated(&summary, &site) {
+            if is_outdated(&summary, &site) || awaiting.contains(&summary.submission.number) {
                 enqueue(app, summary.submission, Priority::Rejudging, None);
             }
         }

@@ -9,6 +9,7 @@ use super::site::Site;
 use super::store::{Adjusted, Results, Summary};
 use crate::base::{Error, Result, Score};
 use crate::tasks::course::{Assignment, Schedule};
+use crate::tasks::explain;
 use crate::tasks::grade::{Adjustment, Attempt, GradedProblem, Marks, Records, Settings, Student};
 
 /// An assignment's rules, with its extensions.
@@ -77,6 +78,7 @@ impl<'a> Marking<'a> {
                 assignment: Some(name.clone()),
                 score_by: *score_by,
                 hints: *hints,
+                explain: Some(explain::Options::default().budget),
                 ..Settings::default()
             },
             schedule: Some(self.schedule.clone()),

@@ -75,7 +75,7 @@ pub(crate) fn serve(
     );
     let site = loader.first()?;
     require_confinement(&engine, site.roll.is_some(), "the course has a roster")?;
-    site.errors.iter().for_each(|error| engine.events().warn(error.headline()));
+    site.warnings().for_each(|warning| engine.events().warn(warning));
 
     let listen = listener.local_addr().map_err(Error::harness)?;
     let started = announce(&store, &site, listen, &access)?;

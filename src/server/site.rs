@@ -15,6 +15,7 @@ use crate::base::{Digest, Error, Fault, Result};
 use crate::problem::workspace::{self, Workspace};
 use crate::run::engine::Engine;
 use crate::tasks::course::{self, Assignment, Course};
+use crate::tasks::grade;
 use crate::tasks::grade::roster::{self, Member};
 
 /// The workspace at one moment. A request sees one of these from start to end.
@@ -79,6 +80,14 @@ impl Site {
         }
     }
 
+    /// What could not be read, and the parts of problems that are not applied.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let skipped = self.problems.iter().flat_map(|(name, offered)| {
+            offered.problem.skipped.iter().map(move |part| format!("{name}: skipped {part}"))
+        });
+        self.errors.iter().map(Error::headline).chain(skipped)
+    }
+
     pub fn assignment(&self, name: &str) -> Option<&Assignment> {
         self.assignments.iter().find(|assignment| assignment.name == name)
     }
@@ -135,17 +144,14 @@ impl Loader {
         self.refresh_problems()?;
         let site = self.site()?;
         let guest = Person::practice();
-        let set = site.assignments_for(&guest).flat_map(|assignment| &assignment.problems);
-        let mut errors = set.filter_map(|(name, _)| self.problems.get(name)?.error.clone());
-        match errors.next() {
-            Some(error) if site.has_course || site.problems.is_empty() => Err(error),
-            _ if site.problems.is_empty() && !site.has_course => Err(Error::usage(
-                "the workspace has no problem to serve",
-            )
-            .fix("make one with `kibitzer new`, or add the bundled ones with `kibitzer init`")),
-            _ => Ok(()),
-        }?;
-        drop(errors);
+        for (name, _) in site.assignments_for(&guest).flat_map(|assignment| &assignment.problems) {
+            self.problems.get(name).and_then(|loaded| loaded.error.clone()).map_or(Ok(()), Err)?;
+        }
+        if site.problems.is_empty() && !site.has_course {
+            let none = Error::usage("the workspace has no problem to serve")
+                .fix("make one with `kibitzer new`, or add the bundled ones with `kibitzer init`");
+            return Err(site.errors.first().cloned().unwrap_or(none));
+        }
         Ok(site)
     }
 
@@ -179,8 +185,14 @@ impl Loader {
     }
 
     fn read_course(&mut self) -> Result<()> {
-        let course = self.root().map(Course::find).transpose()?.flatten();
+        let mut course = self.root().map(Course::find).transpose()?.flatten();
         let roll = Roll::of(course.as_ref())?;
+        if let Some((course, roll)) = course.as_mut().zip(roll.as_ref()) {
+            // An extension may name its student in any way that the roster knows them by.
+            for assignment in &mut course.assignments {
+                assignment.schedule = grade::schedule_on_roster(assignment, &roll.members)?;
+            }
+        }
         // An editor may take the file away for a moment. That must not open a course to guests, or
         // show problems that are not yet set. Nor may a roster appear where nothing is confined.
         let kind = |course: &Option<Course>| course.as_ref().map(|course| course.roster.is_some());

@@ -79,6 +79,7 @@ fn a_student_writes_tries_submits_and_is_shown_the_line() {
     sees(&browser, "#result h2", "Wrong answer");
     sees(&browser, "#result [data-state=done] .advice", "");
     assert_eq!(browser.texts("#result .cases b"), ["WA", "WA", "AC", "AC"]);
+    assert!(browser.texts("#result .source mark")[0].contains("i < n - 1"));
     assert!(browser.texts("#result .source .t-keyword").contains(&"for".to_owned()));
     inspect(&browser, "result");
 
@@ -127,9 +128,10 @@ fn a_teacher_watches_the_class_adjusts_a_mark_and_rejudges() {
     }
     sees(&browser, "#students tbody tr:first-child", "2 attempts");
     sees(&browser, "#students tbody tr:first-child .mistake", "");
+    let mistake = browser.texts("#students .mistake").remove(0);
     let report = "document.getElementById('report').contentDocument.body?.textContent ?? ''";
     eventually("the report follows", || {
-        browser.evaluate(report).as_str().unwrap().contains("median")
+        browser.evaluate(report).as_str().unwrap().contains(&mistake[1..])
     });
     inspect(&browser, "class");
 

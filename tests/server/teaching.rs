@@ -36,6 +36,11 @@ fn the_best_attempt_counts_after_its_penalty_and_an_extension_lifts_that() {
     assert_eq!(post(&server, "/class/lab/extend", "id=ann&due="), 303);
     assert_eq!(server.marks("lab")["ann"], 90);
 
+    // As in `grade`, course.toml may name a student by their address.
+    let extension = "extensions = { 'ann@example.edu' = 2098-01-01T10:00:00 }\nscore_by";
+    folder.edit("course.toml", "score_by", extension);
+    eventually("the extension counts", || server.marks("lab")["ann"] == 100);
+
     assert_eq!(post(&server, "/class/late/extend", "id=cy&due=2098-01-01T10:00"), 303);
     id_of(server.submission("cy", "late", RIGHT).send());
     server.submission("bob", "late", RIGHT).send().expect(403);
@@ -106,4 +111,9 @@ fn a_rejudging_changes_no_mark_until_it_is_applied_and_survives_a_restart() {
     rejudge(&server, "apply");
     assert_eq!(server.marks("lab"), json!({"ann": 25, "bob": 100, "cy": 100}));
     assert!(page(&server).contains("nothing to rejudge"));
+
+    // New flags change no problem, so the teacher asks for everything.
+    folder.write("languages.toml", "version = 1\n[c]\nflags = ['-Dscanf=no_such_function']\n");
+    rejudge(&server, "start-all");
+    eventually("it is rejudged", || page(&server).contains("Marks that would change: 3"));
 }

@@ -64,6 +64,7 @@ impl Browser {
         let screen =
             json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false});
         self.devtools("Emulation.setDeviceMetricsOverride", screen);
+        self.devtools("Emulation.setScrollbarsHidden", json!({"hidden": true}));
         let features = json!([{"name": "prefers-color-scheme", "value": scheme}]);
         self.devtools("Emulation.setEmulatedMedia", json!({"features": features}));
     }

@@ -24,6 +24,7 @@ use crate::tasks::explain::{self, Explainer, Secrecy};
 
 /// Problems that stay loaded, and safe from the trimming of the cache.
 const KEPT_PROBLEMS: usize = 32;
+const NICENESS: i32 = 5;
 /// As much as a main thread has, for the parsers that recurse.
 const STACK: usize = 8 << 20;
 /// The grid of cases, and the share of them passed, both need every case.
@@ -36,6 +37,9 @@ pub(crate) fn execute(
     input: impl Read + Send + 'static,
     output: impl Write + Send,
 ) -> Result<()> {
+    // Pages go first while the processors are full. A verdict does not suffer from it, since limits
+    // are on CPU time and the wall cap allows for waiting. Threads and children inherit it.
+    let _ = rustix::process::nice(NICENESS);
     // Our standard error is the server's, where a progress bar has no place.
     let settings = Settings { events: Events::default(), ..settings };
     let engine = Engine::new(settings.clone(), Arc::clone(&cache))?;

@@ -58,8 +58,10 @@ CREATE TABLE results (
 ) STRICT;
 CREATE INDEX results_to_explain ON results (submission) WHERE explaining;
 
+-- A rejudging takes the outdated results, and all those of submissions numbered `all_up_to` or less.
 CREATE TABLE rejudgings (
-    assignment TEXT PRIMARY KEY
+    assignment TEXT PRIMARY KEY,
+    all_up_to  INTEGER NOT NULL
 ) STRICT;
 
 -- An empty `problem` stands for the whole mark.

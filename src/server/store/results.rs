@@ -1,5 +1,7 @@
 //! What the workers found. A submission has at most one result in force, and one proposed.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
 use rusqlite::params;
 
@@ -132,10 +134,21 @@ impl Store {
         self.read(|db| rows(db, "SELECT assignment FROM rejudgings", [], |row| row.get(0)))
     }
 
-    /// Starts afresh, without what an earlier rejudging proposed.
-    pub(in crate::server) fn start_rejudging(&self, assignment: &str) -> Result<()> {
+    /// Starts afresh, without what an earlier rejudging proposed. It takes the outdated results,
+    /// or with `all` every one that there is now.
+    pub(in crate::server) fn start_rejudging(&self, assignment: &str, all: bool) -> Result<()> {
         self.end_rejudging(assignment, false)?;
-        self.write(|db| db.execute("REPLACE INTO rejudgings VALUES (?)", [assignment]).map(drop))
+        let query =
+            "REPLACE INTO rejudgings SELECT ?, ? * coalesce(max(number), 0) FROM submissions";
+        self.write(|db| db.execute(query, params![assignment, all]).map(drop))
+    }
+
+    /// The submissions that a rejudging of everything has yet to propose a result for.
+    pub(in crate::server) fn awaiting_proposals(&self) -> Result<HashSet<i64>> {
+        let query = "SELECT number FROM rejudgings JOIN submissions USING (assignment)
+                     JOIN results ON submission = number
+                     WHERE number <= all_up_to GROUP BY number HAVING NOT max(proposed)";
+        self.read(|db| rows(db, query, [], |row| row.get(0))).map(HashSet::from_iter)
     }
 
     /// Puts the proposed results in force, or else forgets them.

@@ -41,8 +41,10 @@ fn a_result_is_recorded_once_and_replaced_only_by_applying_a_rejudging() {
     record(Results::Proposed, Verdict::Accepted);
     assert_eq!(verdict(&store, Results::Proposed), Verdict::WrongAnswer);
 
-    store.start_rejudging("lab").unwrap();
+    store.start_rejudging("lab", true).unwrap();
+    assert_eq!(store.awaiting_proposals().unwrap(), [submission.number].into());
     record(Results::Proposed, Verdict::RunTimeError);
+    assert!(store.awaiting_proposals().unwrap().is_empty());
     assert_eq!(verdict(&store, Results::InForce), Verdict::WrongAnswer);
     assert_eq!(verdict(&store, Results::Proposed), Verdict::RunTimeError);
     store.end_rejudging("lab", true).unwrap();

@@ -17,7 +17,7 @@ use super::view::render;
 use crate::base::Result;
 use crate::server::judging::{self, is_outdated};
 use crate::server::marks::Marking;
-use crate::server::store::{Results, Summary};
+use crate::server::store::{Results, Store, Summary};
 use crate::server::sync::{blocking, lock};
 
 /// The visit, with whatever was edited up to this moment.
@@ -76,9 +76,11 @@ pub(super) struct Decision {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 enum Action {
+    /// With the outdated results.
     Start,
+    StartAll,
     Apply,
     Discard,
 }
@@ -101,11 +103,13 @@ pub(super) async fn act(
     let next = format!(
         "/class/{}{}",
         in_url(&name),
-        if action == Action::Start { "/rejudge" } else { "" }
+        if matches!(action, Action::Start | Action::StartAll) { "/rejudge" } else { "" }
     );
     let app = Arc::clone(&visit.app);
-    let write = move |store: &crate::server::Store| match action {
-        Action::Start => store.start_rejudging(&name),
+    let write = move |store: &Store| match action {
+        Action::Start | Action::StartAll => {
+            store.start_rejudging(&name, action == Action::StartAll)
+        }
         _ => store.end_rejudging(&name, action == Action::Apply),
     };
     visit.app.write(write).await?;

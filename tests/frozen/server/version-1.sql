@@ -27,7 +27,8 @@ INSERT INTO "programs" VALUES(1,'{"name":"sum.c","files":[{"path":"sum.c","text"
 INSERT INTO "programs" VALUES(2,'{"name":"sum.c","files":[{"path":"sum.c","text":"#include <stdio.h>\n\nint main(void) {\n    int n;\n    long long a[100], sum = 0;\n    scanf(\"%d\", &n);\n    for (int i = 0; i < n; i++) scanf(\"%lld\", &a[i]);\n    // Add them all up.\n    for (int i = 0; i < n; i++) sum += a[i];\n    printf(\"%lld\\n\", sum);\n    return 0;\n}\n"}],"language":null,"entry":null}');
 INSERT INTO "programs" VALUES(3,'{"name":"sum.c","files":[{"path":"sum.c","text":"#include <stdio.h>\n\nint main(void) {\n    int n;\n    long long a[100], sum = 0;\n    scanf(\"%d\", &n);\n    for (int i = 0; i < n; i++) scanf(\"%lld\", &a[i]);\n    // Add them all up.\n    for (int i = 0; i < n; i++) sum += a[i];\n    printf(\"%lld\\n\", sum);\n    return 0;\n}\n"}],"language":null,"entry":null}');
 CREATE TABLE rejudgings (
-    assignment TEXT PRIMARY KEY
+    assignment TEXT PRIMARY KEY,
+    all_up_to  INTEGER NOT NULL
 ) STRICT;
 CREATE TABLE results (
     submission    INTEGER NOT NULL REFERENCES submissions,
