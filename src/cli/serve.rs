@@ -79,7 +79,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
         data: data.folder(context)?,
         workspace: context.workspace()?.cloned(),
         access: Access { public_url, proxy },
-        workers: match queue.address() {
+        workers: match queue.address(context)? {
             Some(address) => WorkerSource::Queue(address),
             None => WorkerSource::Local(child_command(context)?, Arc::clone(context.cache()?)),
         },

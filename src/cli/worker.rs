@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Context, Status};
-use crate::base::{Error, Isolation, Result};
+use crate::base::{Error, Isolation, Result, files};
 use crate::server::{self, QueueAddress, WorkerCommand};
 
 /// Judge programs for `serve --queue` and `grade --queue` on other machines
@@ -48,13 +48,21 @@ pub(super) struct QueueOptions {
 }
 
 impl QueueOptions {
-    pub fn address(&self) -> Option<QueueAddress> {
-        Some(QueueAddress {
-            url: self.queue.clone()?,
+    pub fn address(&self, context: &Context) -> Result<Option<QueueAddress>> {
+        for file in [&self.queue_ca, &self.queue_certificate].into_iter().flatten() {
+            files::open(file)?;
+        }
+        // A program that could read these could pass for a worker.
+        for secret in [&self.queue_credentials, &self.queue_key].into_iter().flatten() {
+            files::open(secret)?;
+            context.engine()?.require_hidden(secret)?;
+        }
+        Ok(self.queue.clone().map(|url| QueueAddress {
+            url,
             credentials: self.queue_credentials.clone(),
             authority: self.queue_ca.clone(),
             certificate: self.queue_certificate.clone().zip(self.queue_key.clone()),
-        })
+        }))
     }
 
     /// The workers for `grade`, if it was given a queue.
@@ -62,7 +70,7 @@ impl QueueOptions {
         let workspace = context.settings()?.workspace;
         let connect =
             |address| server::QueueWorkers::connect(&address, workspace, context.events());
-        self.address().map(connect).transpose()
+        self.address(context)?.map(connect).transpose()
     }
 }
 
@@ -83,7 +91,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
         server::execute(context.settings()?, Arc::clone(context.cache()?), input, output)?;
         return Ok(Status::Success);
     }
-    let address = args.queue.address().ok_or_else(|| {
+    let address = args.queue.address(context)?.ok_or_else(|| {
         Error::usage("a worker needs a queue").fix("give its address, as --queue nats://HOST:PORT")
     })?;
     if context.engine()?.isolation() == Isolation::None {

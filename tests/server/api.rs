@@ -185,3 +185,47 @@ fn no_damaged_request_makes_the_server_fail() {
     }
     assert!(statuses.is_superset(&[303, 400, 404].into()), "{statuses:?}");
 }
+
+#[test]
+fn functions_zipped_packages_and_plain_folders_are_served_too() {
+    if !installed("python3") {
+        return;
+    }
+    let folder = crate::rig::workspace();
+    folder.run("new digits --function --language python").success();
+    folder.run("export sum --out problems/package.zip").success();
+    folder.write("problems/a plain #1/1.in", "2\n1 2\n").write("problems/a plain #1/1.ans", "3\n");
+    // One problem that is broken does not keep the others from practice.
+    folder.write("problems/draft/problem.toml", "version = 1\nlimits = 3\n");
+    let server = Server::start(&folder, "");
+    assert!(folder.read("log").contains("draft"));
+    let function = "def digit_sum(n):\n    return sum(map(int, str(n)))\n";
+    let home = server.get("practice", "/").text();
+    for (problem, in_url, name, content) in [
+        ("digits", "digits", "mine.py", function),
+        ("package.zip", "package.zip", "a.c", RIGHT),
+        ("a plain #1", "a%20plain%20%231", "a.c", RIGHT),
+    ] {
+        let body = json!({"problem": problem, "files": [{"name": name, "content": content}]});
+        let id = id_of(server.request("practice", "POST", "/api/submissions").json(&body).send());
+        assert_eq!(
+            server.judged("practice", &id)["result"]["verdict"],
+            "AC",
+            "{}",
+            folder.read("log")
+        );
+        let page = format!("/assignments/practice/{in_url}/");
+        assert!(home.contains(&page));
+        server.get("practice", &page).expect(200);
+    }
+    let page = server.get("practice", "/assignments/practice/digits/").text();
+    assert!(
+        page.contains("digit_sum(472)")
+            && !page.contains("999999999)")
+            && !page.contains("\"cpp\"")
+    );
+    let files = json!([{"name": "mine.py", "content": function}]);
+    let call = json!({"problem": "digits", "files": files, "input": "digit_sum(55)"});
+    let tried = server.request("practice", "POST", "/api/runs").json(&call).send().json();
+    assert_eq!(tried["stdout"], "10\n");
+}

@@ -109,22 +109,24 @@ fn a_worker_nats_and_the_server_can_each_be_killed() {
     let (folder, nats) = (class(), Nats::start(None, &[]));
     let (queue, port) = (nats.option(), nats.port);
     let server = Server::start(&folder, &queue);
-    let [first, second] =
-        ["one", "two"].map(|name| Worker::start(&format!("{queue} -j1 --name {name}")));
-    server.await_workers(2);
+    let [first, second, cut_off] =
+        ["one", "two", "three"].map(|name| Worker::start(&format!("{queue} -j1 --name {name}")));
+    server.await_workers(3);
 
     let mut ids = rush(&server, 0..8, || {
-        eventually("both are busy", || server.metric("kibitzer_jobs_running") > 2.0);
+        eventually("all are busy", || server.metric("kibitzer_jobs_running") > 4.0);
         drop(first);
+        kill_process(Pid::from_child(&cut_off.process.0), Signal::STOP).unwrap();
     });
     ids.extend(rush(&server, 8..16, || drop(nats)));
     let _nats = Nats::start(Some(port), &[]);
     // This needs the stream, the consumer and the problem, which NATS has all lost.
     assert_eq!(server.judged("teacher", ids[15].as_ref().unwrap())["worker"], "two");
+    // It comes back with outcomes that are no longer wanted.
+    kill_process(Pid::from_child(&cut_off.process.0), Signal::CONT).unwrap();
     ids.extend(rush(&server, 16..STUDENTS, || {}));
     kill_child(&second.process);
     let server = server.kill_and_restart(&folder, &queue);
-    let _third = Worker::start(&format!("{queue} -j1"));
     assert_complete(&server, &folder, &ids);
 }
 
@@ -151,4 +153,9 @@ fn grade_uses_the_same_workers_behind_a_password() {
     assert!(worker.home.join("cache/entries-v1/bundles").is_dir());
     assert_eq!([&through_queue["s0"], &through_queue["s4"]], [100, 100]);
     assert_eq!(through_queue, grade(&folder, ""));
+
+    folder.run("export sum --out package.zip").success();
+    let package =
+        format!("grade download --problem package.zip --out other --json {}", queue("p%40ss"));
+    assert_eq!(scores(&json(&folder.run(&package).success()))["s5"], 100);
 }
