@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
         let made_in = matches!(self.form, Form::Make).then(|| folders.find(has_makefile)).flatten();
         let source = match made_in {
             Some(folder) => project(&folder)?,
-            None => Program::at(&entry, &self.pool, self.form).source(self.form, &mut Vec::new()),
+            None => Program::at(&entry, &self.pool, self.form)?.source(self.form, &mut Vec::new()),
         };
         Ok(named(source, path))
     }

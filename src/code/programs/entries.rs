@@ -8,8 +8,8 @@ use super::form::{Form, Needs};
 use super::pool::Pool;
 use super::unit::Unit;
 use super::uses::files_of;
+use crate::base::Result;
 use crate::base::files::paths::below;
-use crate::base::{Result, check_interrupt};
 
 /// The files of one program, where they were found.
 #[derive(Clone, Debug)]
@@ -20,10 +20,10 @@ pub(crate) struct Program {
 
 impl Program {
     /// The program that starts at `entry`.
-    pub fn at(entry: &Rc<Unit>, pool: &Pool, form: &Form) -> Self {
+    pub fn at(entry: &Rc<Unit>, pool: &Pool, form: &Form) -> Result<Self> {
         match form {
-            Form::Make if pool.has_one_author() => Self::project(entry, pool.units()),
-            _ => Self { units: files_of(entry, pool) },
+            Form::Make if pool.has_one_author() => Ok(Self::project(entry, pool.units())),
+            _ => Ok(Self { units: files_of(entry, pool)? }),
         }
     }
 
@@ -96,14 +96,25 @@ fn programs_at<'a>(
     entries: impl Iterator<Item = &'a Rc<Unit>>,
     pool: &Pool,
 ) -> Result<Vec<Program>> {
-    entries
-        .map(|entry| check_interrupt().map(|()| Program { units: files_of(entry, pool) }))
-        .collect()
+    entries.map(|entry| Program::at(entry, pool, &Form::Whole)).collect()
+}
+
+/// A program for each source, but for those that cannot start and that another uses.
+fn possible(units: &[Rc<Unit>], pool: &Pool) -> Result<Vec<Program>> {
+    let sources = units.iter().filter(|unit| unit.is_source());
+    let mut all = programs_at(sources.clone().filter(|unit| unit.can_start()), pool)?;
+    let used: HashSet<_> = all.iter().flat_map(|it| &it.units).map(|unit| &unit.path).collect();
+    let unused = programs_at(sources.filter(|unit| !used.contains(&unit.path)), pool)?;
+    all.extend(unused);
+    let order: HashMap<_, _> =
+        units.iter().enumerate().map(|(at, unit)| (&unit.path, at)).collect();
+    all.sort_by_key(|program| order.get(&program.entry().path).copied());
+    Ok(all)
 }
 
 /// The programs that run by themselves, and the files that nothing uses, which will not compile.
 fn whole(units: &[Rc<Unit>], pool: &Pool) -> Result<Vec<Program>> {
-    let all = programs_at(units.iter().filter(|unit| unit.is_source()), pool)?;
+    let all = possible(units, pool)?;
     let (tests, programs): (Vec<_>, Vec<_>) = all.iter().partition(|it| is_test(it, &all));
     let starts = || programs.iter().filter(|program| program.entry().can_start());
     let mut users = HashMap::<_, Vec<&Program>>::new();

@@ -1,6 +1,6 @@
 //! The files among which a program's parts are looked for.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
@@ -10,16 +10,20 @@ use super::family::{Family, extension};
 use super::unit::Unit;
 use crate::base::files::is_litter;
 use crate::base::files::paths::{below, file_name, folder_of, join};
+use crate::base::{Error, Result, check_interrupt};
 
 /// Folders of a project that its files use without naming them.
 const USUAL_FOLDERS: [&str; 8] =
     ["src", "source", "include", "includes", "inc", "headers", "lib", "libs"];
 const PROBLEM_FILES: [&str; 3] = ["problem.toml", "problem.yaml", "problem.xml"];
 
+/// The most comparisons that one person's files get, since they could be made to need billions.
+const MAX_STEPS: usize = 20_000_000;
+
 /// Where to look.
 pub(crate) enum Pool {
     /// Everything that one person handed in. Any of it may belong to a program.
-    Own(Vec<Rc<Unit>>),
+    Own { units: Vec<Rc<Unit>>, steps: Cell<usize> },
     /// The disk, where the next file may be anyone's, so it takes more evidence to use one.
     Disk(Folders),
 }
@@ -38,16 +42,27 @@ struct Listing {
 
 impl Pool {
     pub fn of(units: impl IntoIterator<Item = Unit>) -> Self {
-        Self::Own(units.into_iter().map(Rc::new).collect())
+        Self::Own { units: units.into_iter().map(Rc::new).collect(), steps: Cell::new(0) }
     }
 
     /// What was handed in. The disk is never listed whole.
     pub fn units(&self) -> &[Rc<Unit>] {
-        if let Self::Own(units) = self { units } else { &[] }
+        if let Self::Own { units, .. } = self { units } else { &[] }
     }
 
     pub(super) fn has_one_author(&self) -> bool {
-        matches!(self, Self::Own(_))
+        matches!(self, Self::Own { .. })
+    }
+
+    /// Counts the steps of a search, and stops one that is too long or has been interrupted.
+    pub(super) fn spend(&self, more: usize) -> Result<()> {
+        if let Self::Own { steps, .. } = self
+            && steps.replace(steps.get() + more) + more > MAX_STEPS
+        {
+            return Err(Error::usage("the files use each other in too many ways to follow")
+                .fix("keep only the program's own files, or say which one starts it"));
+        }
+        check_interrupt()
     }
 
     /// The files that `user` could use, nearest to `entry` first, but for the folders in `seen`.
@@ -58,12 +73,12 @@ impl Pool {
         seen: &mut HashSet<String>,
     ) -> Vec<Rc<Unit>> {
         match self {
-            Self::Own(units) if seen.insert(String::new()) => {
+            Self::Own { units, .. } if seen.insert(String::new()) => {
                 let mut units = units.clone();
                 units.sort_by_cached_key(|unit| distance(&entry.path, &unit.path));
                 units
             }
-            Self::Own(_) => Vec::new(),
+            Self::Own { .. } => Vec::new(),
             Self::Disk(disk) => {
                 let folders = disk.used_by(entry, user).into_iter();
                 let unseen = folders.filter(|folder| seen.insert(folder.clone()));

@@ -9,8 +9,6 @@ use crate::base::files::paths::{file_name, has_extension, split_extension};
 use crate::base::files::tree::{Item, Tree};
 use crate::base::{ByteSize, Error, Result, SourceFile, check_interrupt, files, text};
 
-/// The most that one student's zips may hold together, however they are nested.
-const ZIP_BOUNDS: Bounds = Bounds { entries: 100_000, size: ByteSize::mib(512) };
 const MAX_NESTING: usize = 5;
 /// The most that one student's sources may hold together.
 const SOURCE_BOUNDS: Bounds = Bounds { entries: 300, size: ByteSize::mib(16) };
@@ -96,15 +94,19 @@ pub(crate) struct Sieve<'a> {
     wanted: Wanted<'a>,
     work: Work,
     log: BTreeSet<String>,
+    zip_bounds: Bounds,
     zips_left: Bounds,
     source_size: ByteSize,
     upload: u64,
 }
 
 impl<'a> Sieve<'a> {
-    pub fn new(wanted: Wanted<'a>) -> Self {
-        let (work, log) = Default::default();
-        Self { wanted, work, log, zips_left: ZIP_BOUNDS, source_size: ByteSize(0), upload: 0 }
+    /// The most that one student's zips may hold together in a download, however they are nested.
+    pub const DOWNLOAD: Bounds = Bounds { entries: 100_000, size: ByteSize::mib(512) };
+
+    pub fn new(wanted: Wanted<'a>, zip_bounds: Bounds) -> Self {
+        let (work, log, source_size) = (Work::default(), BTreeSet::new(), ByteSize(0));
+        Self { wanted, work, log, zip_bounds, zips_left: zip_bounds, source_size, upload: 0 }
     }
 
     /// Takes in an item of the student's upload of this number. Only Ctrl-C is an error.
@@ -179,11 +181,12 @@ impl<'a> Sieve<'a> {
         if nesting == MAX_NESTING {
             return Err(Error::usage(format!("zips are nested more than {MAX_NESTING} deep")));
         }
-        let (mut inner, items) = Tree::of_zip(tree.read(item, ZIP_BOUNDS.size)?, path, ZIP_BOUNDS)?;
+        let (mut inner, items) =
+            Tree::of_zip(tree.read(item, self.zip_bounds.size)?, path, self.zip_bounds)?;
         let size = items.iter().fold(ByteSize(0), |total, item| total + item.size);
         let entries = self.zips_left.entries.checked_sub(items.len());
         let Some((entries, size)) = entries.zip(self.zips_left.size.0.checked_sub(size.0)) else {
-            return Err(past(ZIP_BOUNDS, "zips"));
+            return Err(past(self.zip_bounds, "zips"));
         };
         self.zips_left = Bounds { entries, size: ByteSize(size) };
         self.log.insert(format!("unpacked `{path}`"));

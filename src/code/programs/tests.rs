@@ -91,6 +91,14 @@ fn what_does_nothing_when_run_is_no_rival() {
     assert_eq!(Path::new(&found.name), folder.path().join("a.py"));
 }
 
+#[test]
+fn a_search_that_would_not_end_is_refused() {
+    let pool = Pool::of([Unit::new(SourceFile::new("a.py", "import b"), "a.py".into())]);
+    assert!(pool.spend(usize::MAX / 2).is_err());
+    let error = Program::all(pool.units(), &pool, &Form::Whole).unwrap_err();
+    assert!(error.headline().contains("too many ways"));
+}
+
 proptest! {
     #![proptest_config(crate::base::testing::seeded())]
 

@@ -57,6 +57,11 @@ impl Unit {
         })
     }
 
+    /// How many names it offers, if that has been looked into.
+    pub(super) fn names_outlined(&self) -> usize {
+        self.outline.get().map_or(0, |outline| outline.defines.len() + outline.variables.len())
+    }
+
     pub(super) fn folder(&self) -> &str {
         folder_of(&self.known_as)
     }

@@ -7,10 +7,14 @@ use super::form::Form;
 use super::pool::Pool;
 use super::sieve::{Sieve, Wanted};
 use super::unit::Unit;
+use crate::base::files::archive::Bounds;
 use crate::base::files::paths::ends_with;
 use crate::base::files::tree::{Item, Tree};
 use crate::base::text::{listed, only};
-use crate::base::{Error, Result, Source};
+use crate::base::{ByteSize, Error, Result, Source};
+
+/// A server opens many uploads at once, so their zips may hold less than those in a download.
+const ZIP_BOUNDS: Bounds = Bounds { entries: 5000, size: ByteSize::mib(32) };
 
 /// A program, and what was skipped or changed on the way to it.
 #[derive(Debug)]
@@ -48,7 +52,8 @@ fn only_program(
     entry: Option<&str>,
     is_source: &dyn Fn(&str) -> bool,
 ) -> Result<Upload> {
-    let mut sieve = Sieve::new(Wanted { is_source, has_makefiles: matches!(form, Form::Make) });
+    let mut sieve =
+        Sieve::new(Wanted { is_source, has_makefiles: matches!(form, Form::Make) }, ZIP_BOUNDS);
     items.iter().try_for_each(|item| sieve.add(&mut tree, item, 0))?;
     let mut work = sieve.finish();
     work.drop_clashes();
@@ -67,7 +72,7 @@ fn only_program(
                 Error::usage(format!("`{entry}` is not one of the sources"))
                     .fix(format!("choose from {}", listed(pool.units().iter().map(|it| &it.path))))
             })?;
-            vec![Program::at(unit, &pool, form)]
+            vec![Program::at(unit, &pool, form)?]
         }
         None => Program::all(pool.units(), &pool, form)?,
     };

@@ -9,6 +9,7 @@ use super::family::Family;
 use super::outline::Include;
 use super::pool::{Pool, home};
 use super::unit::Unit;
+use crate::base::Result;
 use crate::base::files::paths::{below, file_name, folder_of, join, split_extension};
 
 /// The most C files of one folder that are taken for one project, if only one has a `main`.
@@ -34,7 +35,7 @@ const STANDARD_MODULES: [&str; 16] = [
 ];
 
 /// `entry`, then every file that it needs.
-pub(super) fn files_of(entry: &Rc<Unit>, pool: &Pool) -> Vec<Rc<Unit>> {
+pub(super) fn files_of(entry: &Rc<Unit>, pool: &Pool) -> Result<Vec<Rc<Unit>>> {
     let mut search = Search {
         pool,
         entry,
@@ -48,14 +49,14 @@ pub(super) fn files_of(entry: &Rc<Unit>, pool: &Pool) -> Vec<Rc<Unit>> {
     let (mut followed, mut linked) = (0, 0);
     while linked < search.files.len() {
         if let Some(user) = search.files.get(followed).cloned() {
-            search.follow_names(&user);
+            search.follow_names(&user)?;
             followed += 1;
         } else {
-            search.link(&Rc::clone(&search.files[linked]));
+            search.link(&Rc::clone(&search.files[linked]))?;
             linked += 1;
         }
     }
-    search.files
+    Ok(search.files)
 }
 
 /// The file among `units` that an include in `user` means. Windows finds it in any case.
@@ -104,8 +105,10 @@ impl Search<'_> {
         self.files.push(unit);
     }
 
-    fn follow_names(&mut self, user: &Unit) {
+    fn follow_names(&mut self, user: &Unit) -> Result<()> {
+        self.pool.spend(user.outline().code.len() / 16)?;
         for include in &user.outline().includes {
+            self.pool.spend(self.files.len() + self.rest.len())?;
             let found = included(user, include, self.files.iter().chain(&self.rest));
             if let Some(unit) = found.filter(|unit| self.may_include(unit)).cloned() {
                 self.add(unit);
@@ -117,13 +120,11 @@ impl Search<'_> {
                 let imports = user.outline().imports.to_ascii_lowercase();
                 let named: HashSet<_> = imports.split(|c| !is_word(c) && c != '-').collect();
                 let is_named = |unit: &Unit| named.contains(&*unit.module().to_ascii_lowercase());
-                while let Some(unit) =
-                    self.find(|it| is_named(it) && !it.has_main() && self.is_new(it))
-                {
-                    self.add(unit);
-                }
+                self.add_each(|search, unit| {
+                    is_named(unit) && !unit.has_main() && search.is_new(unit)
+                })
             }
-            _ => {}
+            _ => Ok(()),
         }
     }
 
@@ -133,8 +134,17 @@ impl Search<'_> {
             && self.files.iter().all(|other| other.known_as != unit.known_as)
     }
 
-    fn find(&self, is_wanted: impl Fn(&Unit) -> bool) -> Option<Rc<Unit>> {
-        self.rest.iter().find(|unit| is_wanted(unit)).cloned()
+    /// Adds the files that are wanted, nearest first. Each may make a later one needless.
+    fn add_each(&mut self, is_wanted: impl Fn(&Self, &Unit) -> bool) -> Result<()> {
+        for unit in self.rest.clone() {
+            let is_added =
+                is_wanted(self, &unit) && self.rest.iter().any(|it| Rc::ptr_eq(it, &unit));
+            self.pool.spend(1 + unit.names_outlined())?;
+            if is_added {
+                self.add(unit);
+            }
+        }
+        Ok(())
     }
 
     /// Of two files with one name, the nearer is meant, and the other is a copy.
@@ -142,10 +152,11 @@ impl Search<'_> {
         !self.files.iter().any(|it| it.name() == unit.name() && it.module() == unit.module())
     }
 
-    fn follow_python(&mut self, user: &Unit) {
+    fn follow_python(&mut self, user: &Unit) -> Result<()> {
         let import = regex!(
             r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]*(\([^)]*\)|(?:\\\n|[^;\n])*)"
         );
+        let changes_path = user.outline().code.contains("sys.path");
         for found in import.captures_iter(&user.outline().code) {
             let [dots, package] = [1, 2].map(|group| found.get(group).map_or("", |it| it.as_str()));
             let names = found[3].split(',').filter_map(|item| regex!(r"[\w.]+|\*").find(item));
@@ -154,22 +165,23 @@ impl Search<'_> {
                 let mut path = String::new();
                 for part in module.split('.').filter(|part| !part.is_empty()) {
                     path = format!("{path}/{part}");
-                    self.import(user, dots.len(), &path);
+                    self.pool.spend(self.files.len() + self.rest.len() + path.len())?;
+                    self.import(user, dots.len(), &path, changes_path);
                 }
             }
         }
+        Ok(())
     }
 
     /// Adds the Python module at `path`, which starts with a slash, after `dots` leading dots.
-    fn import(&mut self, user: &Unit, dots: usize, path: &str) {
+    fn import(&mut self, user: &Unit, dots: usize, path: &str, changes_path: bool) {
         let above = (1..dots).fold(user.folder(), |folder, _| folder_of(folder));
         let roots = if dots > 0 { [above; 2] } else { [self.entry.folder(), user.folder()] };
         let place = |unit: &Unit| {
             let module = format!("/{}", split_extension(&unit.known_as).0);
             let root = module.trim_end_matches("/__init__").strip_suffix(path)?;
             let rank = roots.iter().position(|it| *it == root.trim_start_matches('/'));
-            let is_anywhere =
-                self.pool.has_one_author() || user.outline().code.contains("sys.path");
+            let is_anywhere = self.pool.has_one_author() || changes_path;
             rank.or(is_anywhere.then_some(roots.len()))
         };
         let all = self.files.iter().chain(&self.rest).filter(|it| it.module() == file_name(path));
@@ -189,29 +201,23 @@ impl Search<'_> {
     }
 
     /// Adds the files that define what `user` mentions and the program lacks.
-    fn link(&mut self, user: &Unit) {
+    fn link(&mut self, user: &Unit) -> Result<()> {
         if user.family == Family::Packaged {
             let is_named = |unit: &Unit| user.outline().words.contains(unit.module());
-            while let Some(unit) = (self.find(|it| is_named(it) && self.supplies_class(it, user)))
-                .or_else(|| self.find(|it| self.supplies_class(it, user)))
-            {
-                self.add(unit);
-            }
+            self.add_each(|search, unit| is_named(unit) && search.supplies_class(unit, user))?;
+            self.add_each(|search, unit| search.supplies_class(unit, user))?;
         } else if user.family.has_headers() {
-            while let Some(unit) = self.find(|unit| self.implements(unit, user)) {
-                self.add(unit);
+            let is_header = user.family == Family::Header;
+            if is_header {
+                self.add_each(|search, unit| search.implements(unit, user))?;
             }
             let is_loose = self.entry.family == Family::C && self.is_one_project();
             let lacks = |name: &String| self.lacks(user, name);
-            if is_loose
-                || user.family == Family::Header
-                || user.outline().declares.iter().any(lacks)
-            {
-                while let Some(unit) = self.find(|it| self.supplies_function(it, user, is_loose)) {
-                    self.add(unit);
-                }
+            if is_loose || is_header || user.outline().declares.iter().any(lacks) {
+                self.add_each(|search, unit| search.supplies_function(unit, user, is_loose))?;
             }
         }
+        Ok(())
     }
 
     fn lacks(&self, user: &Unit, name: &str) -> bool {
@@ -230,13 +236,13 @@ impl Search<'_> {
     }
 
     fn is_linkable(&self, unit: &Unit) -> bool {
-        unit.is_source() && self.files.iter().all(|other| other.is_built_with(unit))
+        let first = self.files.iter().find(|other| other.is_source());
+        unit.is_source() && first.is_none_or(|first| first.is_built_with(unit))
     }
 
     /// Whether `unit` is `list.c` to the header `list.h`. A self-test's `main` may then be in it.
     fn implements(&self, unit: &Unit, header: &Unit) -> bool {
-        header.family == Family::Header
-            && unit.module().eq_ignore_ascii_case(header.module())
+        unit.module().eq_ignore_ascii_case(header.module())
             && self.is_linkable(unit)
             && self.is_new(unit)
             && (self.is_declared_by(unit, header)

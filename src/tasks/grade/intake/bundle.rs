@@ -42,7 +42,7 @@ impl Bundle {
         let mut times: Vec<_> = labels().map(|label| dates::date(&label.attempt)).collect();
         times.sort_unstable();
         times.dedup();
-        let mut sieve = Sieve::new(wanted);
+        let mut sieve = Sieve::new(wanted, Sieve::DOWNLOAD);
         for Upload { item, label, .. } in &self.uploads {
             let attempt = times.binary_search(&dates::date(&label.attempt)).unwrap_or(0);
             sieve.add(tree, item, label.upload.max(attempt as u64))?;

@@ -66,10 +66,17 @@ pub(super) fn select(
             return Ok(choose(index, targets, &programs, attempt, repairs));
         };
         let entry = pool.units().iter().find(|unit| pick.path() == Some(&unit.path));
-        let program = entry.map(|entry| Program::at(entry, &pool, form).source(form, repairs));
-        Ok(program.map_or(Choice::Nothing, Choice::Program))
+        let program = entry.map(|entry| Program::at(entry, &pool, form)).transpose()?;
+        Ok(program.map_or(Choice::Nothing, |it| Choice::Program(it.source(form, repairs))))
     };
-    let choices = targets.iter().enumerate().map(choice).collect::<Result<_>>()?;
+    let choices = match targets.iter().enumerate().map(choice).collect::<Result<_>>() {
+        Ok(choices) => choices,
+        Err(error) if error.is_interrupt() || !picks.is_empty() => return Err(error),
+        Err(error) => {
+            hand_in.work.obstacles.push(error.headline());
+            vec![Choice::Nothing; targets.len()]
+        }
+    };
     Ok(Selection { choices, picks: picks.into_values().collect() })
 }
 
@@ -84,7 +91,7 @@ fn programs(pool: &Pool, index: usize, targets: &[Target]) -> Result<Vec<Program
         });
         let parts = others.flat_map(Program::startable_parts);
         let lent = parts.filter(|unit| target_of(unit, targets) == Some(index));
-        let lent: Vec<_> = lent.map(|unit| Program::at(unit, pool, form)).collect();
+        let lent: Vec<_> = lent.map(|unit| Program::at(unit, pool, form)).collect::<Result<_>>()?;
         programs.extend(lent);
     }
     Ok(programs)
