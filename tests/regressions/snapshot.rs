@@ -1,6 +1,6 @@
 use predicates::str::contains;
 
-use crate::support::{Folder, json, stdout};
+use crate::support::{Folder, installed, json, stdout};
 use crate::{RIGHT, assert_keeps_keys, printing, program, workspace};
 
 const MINE: &str = "problems/twice/snapshots/my.c.snap";
@@ -138,11 +138,11 @@ fn a_package_or_a_built_in_problem_needs_a_folder_of_the_users() {
 }
 
 #[test]
-fn calls_arguments_and_written_files_are_recorded() {
-    let case = "[[cases]]\nname = 'sample/1'\ncall = 'copy(\"in\", \"out\")'\narguments = ['!']\n\
+fn calls_and_written_files_are_recorded() {
+    let case = "[[cases]]\nname = 'sample/1'\ncall = 'copy(\"in\", \"out\")'\n\
                 files = { in = \"a\\n\" }\nwrites = { out = \"a\\n\" }\nanswer = \"'!'\\n\"\n";
-    let copy = "import sys\ndef copy(a, b):\n    with open(b, 'w') as to:\n        \
-                to.write(open(a).read() * 2)\n    return sys.argv[-1]\n";
+    let copy = "def copy(a, b):\n    with open(b, 'w') as to:\n        \
+                to.write(open(a).read() * 2)\n    return '!'\n";
     let folder = workspace();
     let settings = "version = 1\ntitle = 'Copy'\n[limits]\ntime = '1s'\nmemory = '64MiB'\n";
     folder.write("problems/copy/problem.toml", format!("{settings}{case}"));
@@ -153,4 +153,14 @@ fn calls_arguments_and_written_files_are_recorded() {
     assert!(recorded.ends_with("WA sample/1\n| '!'\n~ file out\n| a\n| a\n"), "{recorded}");
     folder.edit("work/mine.py", "* 2", "* 3");
     folder.run("snapshot copy work").code(1).stdout(contains("+| a"));
+}
+
+#[test]
+fn a_frozen_workspace_of_assignments_still_verifies() {
+    if !["gcc", "make", "python3"].into_iter().all(installed) {
+        return;
+    }
+    let folder = Folder::new();
+    folder.copy("tests/frozen/assignments", ".").run("generate --check").success();
+    folder.run("verify").success().stdout(contains("1 snapshot"));
 }

@@ -1,0 +1,2 @@
+copy: main.c
+	$(CC) -o copy main.c
