@@ -116,6 +116,7 @@ fn with_request<T>(
 /// All findings in the order in which to act on them.
 pub(super) fn weave(mut recorded: Vec<Recorded>, repair: Option<Repair>) -> Vec<Finding> {
     let failure = recorded.iter().find(|it| it.finding.standing != Standing::Harmless);
+    let repair = repair.filter(|repair| !is_outweighed(repair, &recorded));
     let mut findings = match (repair, failure.map(|it| it.finding.clone())) {
         (Some(repair), Some(failure)) if repair.is_proved() => {
             proved(&mut recorded, &repair, &failure)
@@ -126,6 +127,20 @@ pub(super) fn weave(mut recorded: Vec<Recorded>, repair: Option<Repair>) -> Vec<
     findings.extend(recorded.into_iter().map(|it| it.finding));
     findings.sort_by_key(|finding| finding.standing == Standing::Harmless);
     findings
+}
+
+/// A search among thousands of changes finds some that help by chance. Against a fault that an
+/// experiment has cured, a mend must agree with it or have been tried on more than the cases.
+fn is_outweighed(repair: &Repair, recorded: &[Recorded]) -> bool {
+    let mut cured = recorded.iter().filter(|it| it.is_cured);
+    let agrees = |it: &Recorded| {
+        repair.steps.iter().any(|step| is_near(&it.finding, step) || !is_about_output(step.kind))
+    };
+    match repair.reach {
+        Reach::Proved { inputs: 0, .. } => !cured.all(agrees),
+        Reach::Proved { .. } => false,
+        Reach::Partial { .. } | Reach::Refuted => cured.next().is_some(),
+    }
 }
 
 /// A finding for each step. What is left of `recorded` only shows where these mistakes come out.

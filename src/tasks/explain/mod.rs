@@ -93,26 +93,30 @@ impl<'a> Explainer<'a> {
     ) -> Result<Explanation> {
         let setting = &self.0;
         events.stage("building", None);
-        match setting.judge.build(source)? {
+        let (build, errors) = match setting.judge.build(source)? {
+            // A program that only a course's strict flags refuse can still be run.
+            Build::Failed(failure) if failure.log.contains("[-Werror") => {
+                let lenient = setting.judge.build_as(source, setting.judge.mode())?;
+                (lenient, compile::findings(source, &failure))
+            }
+            Build::Failed(failure) => {
+                let errors = compile::findings(source, &failure);
+                (Build::Failed(failure), errors)
+            }
+            build => (build, Vec::new()),
+        };
+        let mut explanation = match build {
             Build::Ready(program) => {
                 let limits = setting.judge.limits(&program);
-                Inquiry::new(
-                    Runner::new(
-                        setting,
-                        source.clone(),
-                        limits,
-                        deadline.max(Deadline::after(LEAST_TIME)),
-                    ),
-                    events.clone(),
-                )
-                .run()
+                let deadline = deadline.max(Deadline::after(LEAST_TIME));
+                let program = Runner::new(setting, source.clone(), limits, deadline);
+                Inquiry::new(program, events.clone()).run()?
             }
-            Build::Failed(failure) => Ok(Explanation {
-                findings: compile::findings(source, &failure),
-                effort: Effort::default(),
-            }),
-            Build::Unavailable(error) => Err(error),
-        }
+            Build::Failed(_) => Explanation::default(),
+            Build::Unavailable(error) => return Err(error),
+        };
+        explanation.findings.splice(..0, errors);
+        Ok(explanation)
     }
 
     /// Keeps the examples as cases of the problem, and gives their names.

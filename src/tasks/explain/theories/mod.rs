@@ -23,15 +23,20 @@ use crate::base::Result;
 type Theory = for<'a> fn(&Runner<'a>, &Counterexample) -> Result<Option<Conclusion<'a>>>;
 
 /// These cost nothing unless the source or the failure already suggests them.
-const SUGGESTED: [Theory; 5] =
-    [slip::test, terminator::test, stale::between_scenarios, crash::with_a_line, ring::test];
+const SUGGESTED: [Theory; 6] = [
+    slip::test,
+    terminator::test,
+    stale::between_scenarios,
+    crash::with_a_line,
+    ring::test,
+    stale::between_turns,
+];
 
 /// These take other builds. The last four between them accept any failure.
-const OTHERS: [Theory; 8] = [
+const OTHERS: [Theory; 7] = [
     sanitizer::test,
     unset::test,
     leftovers::test,
-    stale::between_turns,
     hang::test,
     memory::test,
     crash::any,

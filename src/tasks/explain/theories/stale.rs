@@ -51,8 +51,13 @@ pub(super) fn between_turns<'a>(
     small: &Counterexample,
 ) -> Result<Option<Conclusion<'a>>> {
     let has_several_answers = small.failure.expected.trim().contains('\n');
+    // Nothing is stale yet at the first turn. A run that was stopped may have lost what it printed.
+    let first_word = |text| str::split_whitespace(text).next();
+    let starts_right = !matches!(small.failure.symptom, Symptom::Output(_))
+        || first_word(&small.failure.stdout) == first_word(&small.failure.expected);
     if !has_several_answers
         || small.failure.is_format()
+        || !starts_right
         || program.setting.inputs.scenarios(&small.first.case)?.is_some()
     {
         return Ok(None);
