@@ -9,7 +9,7 @@ use crate::judge::{self, Judge};
 use crate::problem::{Format, workspace};
 use crate::report::explain::Document;
 use crate::search::budget::Deadline;
-use crate::tasks::explain::{self, Explainer, Explanation, Options};
+use crate::tasks::explain::{Explainer, Explanation, Options};
 
 /// Find out why a program fails: a small input, the line, the cause and a mend
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
             .fix("name the one that is to be explained"));
     };
     let engine = context.engine()?;
-    explain::settle_time_limit(engine, &mut problem, deadline.share(0.5))?;
+    judge::settle_time_limit(engine, &mut problem, deadline.share(0.5).0)?;
     let judge = Judge::new(engine, &problem)?;
     let (mut explanation, mut verdict, mut saved) = (Explanation::default(), None, Ok(Vec::new()));
     if args.hints == HintLevel::Verdict {

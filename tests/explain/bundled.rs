@@ -80,15 +80,19 @@ fn the_table_lists_every_wrong_submission() {
 
 #[test]
 fn each_wrong_submission_gets_the_right_kind_and_line() {
+    let mut wrong = Vec::new();
     for (name, expected, phrase) in WRONG.into_iter().filter(|row| can_build(row.0)) {
         let findings = explain(name, UNHURRIED);
-        assert_eq!(outline(&findings), expected, "{name}: {findings:#?}");
         let says = |finding: &Value| text(finding, "message").contains(phrase);
-        assert!(findings.iter().any(says), "{name}: {findings:#?}");
+        if outline(&findings) != expected || !findings.iter().any(says) {
+            let messages: Vec<_> = findings.iter().map(|it| text(it, "message")).collect();
+            wrong.push(format!("{name}: {}: {messages:?}", outline(&findings)));
+        }
         if name.starts_with("1915") {
             assert_small(name, &findings);
         }
     }
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]

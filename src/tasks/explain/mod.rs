@@ -27,11 +27,11 @@ use std::sync::Arc;
 pub(crate) use explanation::{Effort, Explanation};
 pub(crate) use setting::{Options, Secrecy};
 
-use crate::base::{Cancel, Digest, Events, Example, Finding, Result, Source, TimeSpan};
+use crate::base::{Digest, Events, Example, Finding, Result, Source, TimeSpan};
 use crate::judge::Judge;
 use crate::judge::jury::Jury;
-use crate::problem::{Data, Problem};
-use crate::run::engine::{Build, Engine};
+use crate::problem::Data;
+use crate::run::engine::Build;
 use crate::search::budget::{self, Deadline};
 use crate::search::recall;
 use crate::tasks::generate;
@@ -39,8 +39,6 @@ use inquiry::Inquiry;
 use runner::Runner;
 use setting::Setting;
 
-/// The time limit where a package states none and there is no time to measure one.
-const STAND_IN_LIMIT: TimeSpan = TimeSpan::secs(10);
 /// An inquiry gets this long however small its budget, or a failing program would get no finding.
 const LEAST_TIME: TimeSpan = TimeSpan::secs(3);
 
@@ -138,31 +136,5 @@ impl<'a> Explainer<'a> {
         } else {
             generate::save_cases(engine, problem, &cases)
         }
-    }
-}
-
-/// Measures the time limit of a package that states none, or does without if that would take
-/// past `deadline`.
-pub(crate) fn settle_time_limit(
-    engine: &Engine,
-    problem: &mut Problem,
-    deadline: Deadline,
-) -> Result<()> {
-    if problem.time_rule.is_none() {
-        return Ok(());
-    }
-    match Cancel::at(deadline.max(Deadline::after(LEAST_TIME)).0)
-        .scope(|| Judge::new(engine, problem).map(drop))
-    {
-        Err(error) if error.is_out_of_time() => {
-            engine.events().warn(format!(
-                "{} states no time limit, and the budget is too small to measure one, so the limit \
-                 is {STAND_IN_LIMIT}; set another with --time-limit, or run `kibitzer judge` first",
-                problem.name
-            ));
-            problem.set_time_limit(STAND_IN_LIMIT);
-            Ok(())
-        }
-        measured => measured,
     }
 }
