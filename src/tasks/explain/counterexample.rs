@@ -176,9 +176,13 @@ impl Counterexample {
 }
 
 /// Runs scenarios of a failed input alone, spread over it if it has many. `None` if the input is
-/// not made of several.
+/// not known to be made of several.
 pub(super) fn split(program: &Runner, failure: &Failure) -> Result<Option<Split>> {
     let inputs = &program.setting.inputs;
+    // In a format that is only inferred, any list may pass for scenarios.
+    if inputs.is_inferred()? {
+        return Ok(None);
+    }
     let Some(scenarios) = inputs.scenarios(&failure.case)?.filter(|all| all.count() > 1) else {
         return Ok(None);
     };

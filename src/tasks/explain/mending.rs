@@ -201,7 +201,11 @@ fn is_near(finding: &Finding, step: &Step) -> bool {
 /// A step as a tutor would tell it: what the line does, why that is wrong, and then the change.
 fn of_step(step: &Step, repair: &Repair, failure: &Finding) -> Finding {
     let kind = match step.kind {
-        FindingKind::WrongAnswer if failure.kind != FindingKind::OutputFormat => failure.kind,
+        FindingKind::WrongAnswer
+            if !matches!(failure.kind, FindingKind::OutputFormat | FindingKind::StaleState) =>
+        {
+            failure.kind
+        }
         kind => kind,
     };
     let words = step.observation.iter().chain([&step.cause]).map(|it| sentence(it));

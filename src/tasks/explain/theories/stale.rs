@@ -50,6 +50,7 @@ pub(super) fn between_turns<'a>(
     program: &Runner<'a>,
     small: &Counterexample,
 ) -> Result<Option<Conclusion<'a>>> {
+    let inputs = &program.setting.inputs;
     let has_several_answers = small.failure.expected.trim().contains('\n');
     // Nothing is stale yet at the first turn. A run that was stopped may have lost what it printed.
     let first_word = |text| str::split_whitespace(text).next();
@@ -58,7 +59,7 @@ pub(super) fn between_turns<'a>(
     if !has_several_answers
         || small.failure.is_format()
         || !starts_right
-        || program.setting.inputs.scenarios(&small.first.case)?.is_some()
+        || !inputs.is_inferred()? && inputs.scenarios(&small.first.case)?.is_some()
     {
         return Ok(None);
     }
