@@ -1,6 +1,6 @@
 //! The layers of `docs/architecture.md`, kept by a test.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
@@ -20,6 +20,9 @@ const LAYERS: [&[&str]; 10] = [
     &["base"],
 ];
 
+/// The folders that still have a circle of imports among their files. None may be added.
+const TANGLED: [&str; 4] = ["problem", "problem/grammar", "problem/native", "run/engine"];
+
 fn layer_of(module: &str) -> usize {
     let row = LAYERS.iter().position(|row| row.contains(&module));
     row.unwrap_or_else(|| panic!("give `{module}` a place in LAYERS and in docs/architecture.md"))
@@ -31,7 +34,8 @@ fn sources() -> Vec<(String, String, String)> {
     let mut sources = Vec::new();
     for entry in walkdir::WalkDir::new(&root).into_iter().flatten() {
         let path = entry.path().strip_prefix(&root).unwrap().display().to_string();
-        if path.ends_with(".rs") && !["lib.rs", "main.rs"].contains(&&*path) {
+        let is_example = path.starts_with("tasks/scaffold/") && path.matches('/').count() > 2;
+        if path.ends_with(".rs") && !is_example && !["lib.rs", "main.rs"].contains(&&*path) {
             let text = fs::read_to_string(entry.path()).unwrap();
             let code: Vec<_> =
                 text.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
@@ -47,9 +51,13 @@ fn sources() -> Vec<(String, String, String)> {
 
 /// The top modules that `code` names, as `crate::a::b` or as `crate::{a, b::{c, d}}`.
 fn imports(code: &str) -> BTreeSet<String> {
+    names_after("crate::", code)
+}
+
+fn names_after(prefix: &str, code: &str) -> BTreeSet<String> {
     let mut found = BTreeSet::new();
     let token = Regex::new(r"\w+|[{},]").unwrap();
-    for rest in code.split("crate::").skip(1) {
+    for rest in code.split(prefix).skip(1) {
         let (mut depth, mut starts_path) = (0, true);
         for token in token.find_iter(rest).map(|token| token.as_str()) {
             match token {
@@ -98,4 +106,75 @@ fn only_the_front_prints() {
             "{path} prints"
         );
     }
+}
+
+/// For each file or folder directly in `folder`, those beside it that it uses. A name that the
+/// folder's `mod.rs` passes on counts as the file that it comes from.
+fn uses_within(
+    folder: &str,
+    sources: &[(String, String, String)],
+) -> BTreeMap<String, BTreeSet<String>> {
+    let inside = sources
+        .iter()
+        .filter_map(|(_, path, code)| Some((path.strip_prefix(folder)?.strip_prefix('/')?, code)));
+    let inside: Vec<_> = inside
+        .filter(|(path, _)| !path.ends_with("tests.rs") && !path.contains("tests/"))
+        .collect();
+    let member = |path: &str| path.split(['/', '.']).next().unwrap().to_owned();
+    let index = inside.iter().find(|(path, _)| *path == "mod.rs").map_or("", |(_, code)| code);
+    let mut homes = BTreeMap::new();
+    for name in inside.iter().map(|(path, _)| member(path)) {
+        let passed_on =
+            ["use ", "use self::"].map(|start| names_after(&format!("{start}{name}::"), index));
+        homes.extend(
+            passed_on.into_iter().flatten().chain([name.clone()]).map(|it| (it, name.clone())),
+        );
+    }
+    let mut uses: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for (path, code) in inside.iter().filter(|(path, _)| *path != "mod.rs") {
+        let code = code.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let up = "super::".repeat(path.trim_end_matches("/mod.rs").split('/').count());
+        let names = [format!("use {up}"), format!("crate::{}::", folder.replace('/', "::"))];
+        let used = names
+            .iter()
+            .flat_map(|prefix| names_after(prefix, code))
+            .filter_map(|it| homes.get(&it));
+        uses.entry(member(path))
+            .or_default()
+            .extend(used.filter(|&it| *it != member(path)).cloned());
+    }
+    uses
+}
+
+/// What is left after taking away, again and again, whatever uses nothing or is used by nothing.
+fn circles(mut uses: BTreeMap<String, BTreeSet<String>>) -> BTreeMap<String, BTreeSet<String>> {
+    loop {
+        let before = uses.clone();
+        uses.retain(|name, used| {
+            used.retain(|it| before.contains_key(it));
+            !used.is_empty() && before.values().any(|others| others.contains(name))
+        });
+        if uses == before {
+            return uses;
+        }
+    }
+}
+
+#[test]
+fn a_circle_through_a_re_export_is_found() {
+    let files =
+        [("mod", "use a::A;"), ("a", "use super::b::B;"), ("b", "use super::{A, c};"), ("c", "")];
+    let sources =
+        files.map(|(name, code)| (String::new(), format!("x/{name}.rs"), code.to_owned()));
+    assert_eq!(Vec::from_iter(circles(uses_within("x", &sources)).into_keys()), ["a", "b"]);
+}
+
+#[test]
+fn files_beside_each_other_do_not_import_in_a_circle() {
+    let sources = sources();
+    let folders = sources.iter().filter_map(|(_, path, _)| path.strip_suffix("/mod.rs"));
+    let folders = folders.filter(|folder| !TANGLED.contains(folder));
+    let found = folders.map(|folder| (folder, circles(uses_within(folder, &sources))));
+    let found: Vec<_> = found.filter(|(_, circles)| !circles.is_empty()).collect();
+    assert!(found.is_empty(), "{found:?}");
 }

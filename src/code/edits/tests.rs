@@ -172,6 +172,8 @@ fn a_size_changes_in_parameters_but_not_in_tables() {
 #[test]
 fn a_diff_shows_the_line_of_the_mistake() {
     let tree = Tree::of("rust", "fn f() {\n  loop {\n    let mut sum = 0;\n  }\n}");
-    let [Mistake::Single(mutation)] = &mistakes(&tree)[..] else { panic!("not one mutant") };
+    let mut resets = mistakes(&tree);
+    resets.retain(|mistake| mistake.rank().0 == Operator::Reset);
+    let [Mistake::Single(mutation)] = &resets[..] else { panic!("not one mutant") };
     assert_eq!(mutation.diff(&tree), ["let mut sum = 0;", ""]);
 }

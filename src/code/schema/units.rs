@@ -7,7 +7,7 @@ use regex::regex;
 
 use crate::code::edits::Mutation;
 use crate::code::outline::{Base, Class, condition, is_block, is_declaration, is_statement};
-use crate::code::syntax::{Edit, Language, Node, Tree};
+use crate::code::syntax::{Edit, Node, Tree};
 
 /// As many as the runners have room for.
 const MOST_UNITS: usize = 4096;

@@ -123,7 +123,8 @@ fn occasion(case: &Case, is_shown: bool) -> Result<String> {
 }
 
 fn finding(watch: &Watch, sight: &Sight, line: usize) -> String {
-    let value = |text: &str| text::clip(text, 40);
+    let value =
+        |text: &str| if text.is_empty() { "empty".to_owned() } else { text::clip(text, 40) };
     let states: Vec<_> =
         sight.variables.iter().map(|(name, held)| format!("`{name}` is {}", value(held))).collect();
     let when = match &states[..] {

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use super::draft::{Batch, Change, Draft};
 use super::heats::{self, Finisher};
+use super::merit::{SURE, behaviour, doubt, total};
 use super::probe::{self, Outcome, Probe};
 use super::proof::{self, Extent, Proof};
 use super::screen::{self, Screen};
 use super::{Request, patch};
 use crate::base::{Digest, Result, Source};
-use crate::code::edits::{Mutation, Operator};
 use crate::code::outline::Outline;
 use crate::code::syntax::Language;
 use crate::problem::Case;
@@ -111,38 +111,6 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
     climb.best_partial()
 }
 
-fn total(outcomes: &[Outcome]) -> f32 {
-    outcomes.iter().map(|outcome| outcome.distance.0).sum()
-}
-
-/// The doubt of a change of wording that does no harm and helps on most failures.
-const SURE: f32 = 0.2;
-
-/// How likely a change is to have helped by accident, in units of about half a batch.
-fn doubt(mutation: &Mutation, before: &[Outcome], after: &[Outcome]) -> f32 {
-    let pairs =
-        || before.iter().zip(after).map(|(before, after)| (before.distance, after.distance));
-    let failures = pairs().filter(|(before, _)| !before.is_passed()).count();
-    let helped = pairs().filter(|(before, after)| after < before).count();
-    let harms = pairs().any(|(before, after)| after.0 > before.0 + 0.02);
-    let is_decisive = pairs().any(|(before, after)| {
-        (after.is_passed() && !before.is_passed()) || (after.is_layout() && !before.is_layout())
-    });
-    let is_wording = mutation.operator == Operator::Output && !harms && 2 * helped > failures;
-    let adds_print = mutation.edits.iter().all(|edit| edit.range.is_empty());
-    if is_wording && (is_decisive || !adds_print) {
-        return SURE;
-    }
-    let flaws = u8::from(harms) + u8::from(!is_decisive);
-    1.0 + 0.25 * f32::from(mutation.cost) + f32::from(flaws)
-}
-
-/// The same for two drafts that print the same on every probe.
-fn behaviour(outcomes: &[Outcome]) -> Digest {
-    let parts = outcomes.iter().map(|it| [&it.distance.0.to_le_bytes()[..], &it.output].concat());
-    Digest::keyed("behaviour").with_each(parts).finish()
-}
-
 impl<'a> Climb<'a> {
     /// Runs a draft on the probes that it has not met.
     fn catch_up(&mut self, at: usize) -> Result<()> {
@@ -181,8 +149,10 @@ impl<'a> Climb<'a> {
         let promise = |draft: &Draft| {
             let left =
                 total(&draft.outcomes) / total(&first.outcomes[..draft.outcomes.len()]).max(0.01);
+            // The second batch is nearly as natural as the first, and the later ones are not.
+            let spent = if draft.batches == 1 { 0.7 } else { 1.6 * draft.batches as f32 };
             3.0 * left
-                + 2.0 * draft.batches as f32
+                + spent
                 + draft.changes.iter().map(|change| change.doubt).sum::<f32>()
                 + draft.delay
         };
@@ -198,7 +168,6 @@ impl<'a> Climb<'a> {
     fn try_batch(&mut self, at: usize, batch: Batch) -> Result<Option<(Draft<'a>, Proof)>> {
         let parent = &self.drafts[at];
         let tree = &parent.variant.trees()[batch.tree];
-        let started = std::time::Instant::now();
         let screen = Screen::build(
             &parent.variant,
             tree,
@@ -206,34 +175,7 @@ impl<'a> Climb<'a> {
             batch.together.clone(),
             &batch.alone,
         )?;
-        let built = started.elapsed();
         let finishers = heats::run(&screen, parent, &self.probes, &batch.mutations, self.deadline)?;
-        if std::env::var_os("MENDLOG").is_some() {
-            eprintln!(
-                "draft {at} [{}] batch {} n={}+{} build {built:?} all {:?} total {:.2} failing {}",
-                parent
-                    .changes
-                    .iter()
-                    .map(|it| it.mutation.change.clone())
-                    .collect::<Vec<_>>()
-                    .join(" ; "),
-                parent.batches,
-                batch.together.len(),
-                batch.alone.len(),
-                started.elapsed(),
-                total(&parent.outcomes),
-                parent.failing().count()
-            );
-            for it in finishers.iter().take(5) {
-                eprintln!(
-                    "    {:.2} c{} L{} {}",
-                    total(&it.outcomes),
-                    batch.mutations[it.change].cost,
-                    batch.mutations[it.change].line,
-                    batch.mutations[it.change].change
-                );
-            }
-        }
         let (mut winners, mut helpers) = (Vec::new(), Vec::<Draft>::new());
         for finisher in finishers {
             let is_winner = finisher.outcomes.iter().all(|it| it.distance.is_passed());
@@ -264,15 +206,6 @@ impl<'a> Climb<'a> {
                 Some(proof) if proof.failed.is_empty() => return Ok(Some((draft, proof))),
                 None => {}
                 proof => {
-                    if std::env::var_os("MENDLOG").is_some() {
-                        eprintln!(
-                            "  proof failed on {:?}",
-                            proof.as_ref().map(|it| String::from_utf8_lossy(
-                                &it.failed[0].0.input.read().unwrap()
-                            )
-                            .into_owned())
-                        );
-                    }
                     self.add_probe(proof)?;
                     self.drafts.push(draft);
                 }

@@ -4,6 +4,7 @@ use regex::regex;
 
 use super::patch::Hunk;
 use crate::base::{SourceFile, text};
+use crate::code::lexical::Dialect;
 
 /// A line of code up to this long is quoted whole.
 const WHOLE: usize = 44;
@@ -13,7 +14,8 @@ const AROUND: usize = 3;
 pub(super) fn of(file: &SourceFile, hunks: &[&Hunk]) -> String {
     let text = file.text();
     let lines: Vec<_> = text.split_inclusive('\n').collect();
-    let sides = |hunk: &Hunk| (lines[hunk.old.clone()].concat(), hunk.new.concat());
+    let code = |text: String| Dialect::of(file).without_comments(&text);
+    let sides = |hunk: &Hunk| (code(lines[hunk.old.clone()].concat()), code(hunk.new.concat()));
     let sides: Vec<_> = hunks.iter().map(|hunk| (hunk.old.start + 1, sides(hunk))).collect();
     if let [(first, (old, new)), (second, (later_old, later_new))] = &sides[..] {
         let (moved, to) = if new.is_empty() { (old, second) } else { (new, first) };

@@ -11,6 +11,7 @@ mod distance;
 mod draft;
 mod heats;
 mod instruction;
+mod merit;
 mod patch;
 mod probe;
 mod proof;

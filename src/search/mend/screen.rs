@@ -67,13 +67,6 @@ impl<'a> Screen<'a> {
                     screen.schemas.push((schema, program));
                 }
                 Build::Failed(failure) => {
-                    if std::env::var_os("MENDLOG").is_some() {
-                        eprintln!(
-                            "build failed: {}",
-                            failure.log.lines().take(6).collect::<Vec<_>>().join("\n")
-                        );
-                        std::fs::write("/tmp/lead-schema.txt", &*schema.file.bytes).ok();
-                    }
                     let blamed = schema.blamed(&failure.log);
                     if !blamed.is_empty() {
                         chosen.retain(|index| !blamed.contains(index));
