@@ -34,7 +34,10 @@ pub(super) fn operators(outline: &Outline) -> Vec<Mutation> {
             continue;
         }
         let is_whole = classes.iter().all(|class| class.is_whole());
-        let cause = format!("{} uses the wrong operation.", quoted(node));
+        let cause = match operator.text() {
+            "=" => format!("{} throws away the old value, which is still needed.", quoted(node)),
+            _ => format!("{} uses the wrong operation.", quoted(node)),
+        };
         let others = other_operators(operator.text(), is_python).iter();
         for &(other, cost) in others.filter(|(other, _)| is_whole || !other.starts_with('%')) {
             let mutation = Mutation::within(Operator::Arithmetic, node, operator, other);
@@ -191,6 +194,7 @@ fn adjusted(outline: &Outline, node: Node) -> Vec<Mutation> {
     let class = outline.scope.class_of(node);
     if !class.is_numeric()
         || matches!(node.role(), "object" | "argument" | "array")
+        || node.parent().is_some_and(|it| it.is(&["field_expression"]))
         || node.parent().and_then(Node::subscripted) == Some(node)
     {
         return Vec::new();

@@ -33,8 +33,7 @@ pub(super) fn mends(node: Node) -> Vec<Mutation> {
             true => ("a loop that starts in the wrong place", "starts"),
             false => ("a loop that stops in the wrong place", "stops"),
         };
-        let cause =
-            format!("The loop {which} one step away from where it should, at {}.", quoted(end));
+        let cause = format!("The loop {which} at {}, which is off by one.", quoted(end));
         all.extend([1, -1].map(|step| moved(end, step).costing(2).because(mistake, &cause)));
     }
     if let ([end], Some("range")) = (&ends[..], node.callee()) {

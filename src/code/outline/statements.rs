@@ -162,7 +162,9 @@ impl<'t> Gap<'t> {
         let lines = |indent: &str| -> String {
             statement.lines().map(|line| format!("{indent}{line}\n")).collect()
         };
-        let inline = statement.split('\n').map(str::trim).collect::<Vec<_>>().join(" ");
+        // A comment would swallow what follows it on its line.
+        let between = if statement.contains("//") { "\n" } else { " " };
+        let inline = statement.split('\n').map(str::trim).collect::<Vec<_>>().join(between);
         if !neighbour.parent().is_some_and(is_block) {
             let old = neighbour.text();
             let [first, second] = if is_after { [old, &inline] } else { [&inline, old] };

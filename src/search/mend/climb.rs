@@ -59,6 +59,9 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
         Language::Rust => (2000, 24, 12),
         Language::Java => (1500, 8, 4),
     };
+    // Outside Python, each made-up call is compiled into a build of its own.
+    let has_built_calls = request.judge.problem().has_calls() && language != Language::Python;
+    let made_up = if has_built_calls { 0 } else { made_up };
     let mut probes = probe::smallest(request.cases, false, given)?;
     probes.extend(probe::smallest(request.inputs, true, made_up)?);
     if let Some(shown) = request.shown {
