@@ -105,7 +105,7 @@ impl Unifier {
         if by_start.len() == 1 {
             let (start, alike) = by_start.pop_first()?;
             let start = start.filter(|start| !start.is_empty()).map(Part::Text);
-            return Some(start.into_iter().chain(self.after_start(&alike)?).collect());
+            return Some(joined(start.into_iter().chain(self.after_start(&alike)?)));
         }
         // A number and the end of the text both start with nothing, and cannot be told apart.
         if by_start.contains_key(&Some(String::new())) {
@@ -137,7 +137,7 @@ impl Unifier {
             }
         };
         parts.extend(self.sequences(alike.iter().map(|sequence| &sequence[1..]).collect())?);
-        Some(parts)
+        Some(joined(parts))
     }
 
     /// Arguments and tuples of one length have a layout for each place. Other groups are lists.
@@ -167,6 +167,20 @@ impl Unifier {
         parts.push(Part::Text((*close).into()));
         Some(parts)
     }
+}
+
+/// The same layout with each stretch of fixed text in one part, which is easier to read.
+fn joined(parts: impl IntoIterator<Item = Part>) -> Vec<Part> {
+    let mut joined = Vec::new();
+    for part in parts {
+        match (joined.last_mut(), part) {
+            (Some(Part::Text(text)), Part::Text(more)) if *text != "\n" && more != "\n" => {
+                *text += &more
+            }
+            (_, part) => joined.push(part),
+        }
+    }
+    joined
 }
 
 /// The fixed text that a token begins with.

@@ -31,11 +31,11 @@ pub(super) struct Facts<'s> {
 
 impl<'s> Facts<'s> {
     pub fn of_field(samples: &'s Samples, column: Column, reference: &str) -> Self {
-        let samples = samples.of(column);
+        let (all, samples) = (samples, samples.of(column));
         let texts: Vec<_> = samples.iter().map(|sample| sample.text).collect();
         let values: Option<Vec<_>> = texts.iter().map(|text| Decimal::parse(text)).collect();
         let Some(values) = values.filter(|_| !is_binary(&texts)) else {
-            let kind = Kind::Word(words::pattern(&texts, reference));
+            let kind = Kind::Word(words::pattern(&texts, &all.pooled_with(column), reference));
             return Self::new(kind, samples, texts.iter().map(|text| text.len().into()).collect());
         };
         let places = || texts.iter().map(|text| text.split_once('.').map_or(0, |(_, it)| it.len()));
@@ -84,6 +84,12 @@ impl<'s> Facts<'s> {
 
     /// The comparison with an `earlier` column that always holds, unless their ranges imply it.
     pub fn relation_to(&self, earlier: &Self) -> Option<&'static str> {
+        // A length has no bearing on a number that may be negative.
+        let is_length = |facts: &Self| matches!(facts.kind, Kind::Word(_) | Kind::Rounds);
+        if (is_length(self) || is_length(earlier)) && self.low.min(earlier.low) < Decimal::default()
+        {
+            return None;
+        }
         // One occurrence of the earlier column is no evidence, however long the list after it.
         let (_, first) = self.latest_of(earlier).next()?;
         self.latest_of(earlier).find(|&(_, other)| other != first)?;

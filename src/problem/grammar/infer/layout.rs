@@ -1,5 +1,7 @@
 //! The layout of an input: which fields and lists it has, before anything is known of their values.
 
+use std::collections::HashSet;
+
 /// The number of a field, a choice or a loop. They are numbered in the order in which they begin.
 pub(super) type Column = usize;
 
@@ -86,6 +88,15 @@ pub(super) struct Samples<'t> {
 impl<'t> Samples<'t> {
     pub fn of(&self, column: Column) -> &[Sample<'t>] {
         self.columns.get(column).map_or(&[], Vec::as_slice)
+    }
+
+    /// The texts of a column, and of every other that has one of the same words.
+    pub fn pooled_with(&self, column: Column) -> Vec<&'t str> {
+        let texts = |samples: &[Sample<'t>]| Vec::from_iter(samples.iter().map(|it| it.text));
+        let own: HashSet<_> = texts(self.of(column)).into_iter().collect();
+        let is_shared = |sample: &Sample| sample.text.len() > 1 && own.contains(sample.text);
+        let related = self.columns.iter().filter(|samples| samples.iter().any(is_shared));
+        related.flat_map(|samples| texts(samples)).collect()
     }
 
     fn add(&mut self, column: Column, text: &'t str, round: usize) {

@@ -54,8 +54,8 @@ pub(crate) fn grammar(cases: &[&str], content: Content, reference: &str) -> Opti
     }
     let text = format!(
         "{INFERRED}\n\
-         # This was guessed from the cases. Widen its ranges to the statement's, check its\n\
-         # assertions, and then delete the line above. Until then, reports call its inputs guesses.\n\
+         # This was guessed from the cases. Widen its ranges to the statement's,\n\
+         # check its assertions, and then delete the line above.\n\
          {LOOSE_SPACING}\n{}",
         text::grammar(&parts, &samples, reference)
     );

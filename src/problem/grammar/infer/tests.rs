@@ -86,6 +86,12 @@ fn words_that_the_reference_names_are_not_varied() {
 }
 
 #[test]
+fn columns_that_share_words_share_a_vocabulary() {
+    let cases = ["3 red blue red\nred", "3 blue blue red\ngreen", "3 red red blue\nblue"];
+    lines(&cases, &["3 green red red\ngreen"], &["3 red red red\nreel"]);
+}
+
+#[test]
 fn graphs_stay_simple_connected_and_symmetric() {
     let trees = ["2\n2 1", "4\n1 2\n3 1\n1 4", "5\n5 4\n2 4\n4 3\n1 5"];
     lines(&trees, &["3\n3 1\n2 3"], &["3\n1 2\n2 1", "3\n1 1\n2 3", "3\n1 4\n2 3"]);

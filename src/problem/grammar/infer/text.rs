@@ -250,7 +250,8 @@ impl<'s> Writer<'s> {
         self.put("END", indent);
         if keyword == "WHILEI" {
             let facts = &self.facts[&repeat.column];
-            after.push(format!("{counter} >= {} && {counter} <= {}", facts.low, facts.high));
+            after.extend((!facts.has_size(0)).then(|| format!("{counter} >= {}", facts.low)));
+            after.push(format!("{counter} <= {}", facts.high));
             // In Python, `(5)` is no tuple.
             let is_tuple = repeat.until == Until::Next(')') && !facts.has_size(1);
             after.extend(is_tuple.then(|| format!("{counter} != 1")));

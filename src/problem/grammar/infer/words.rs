@@ -13,11 +13,16 @@ pub(super) struct Pattern {
     pub needs_limits: bool,
 }
 
-/// `reference` is the source of the program that reads the words.
-pub(super) fn pattern(words: &[&str], reference: &str) -> Pattern {
+/// `pool` also has the words of the columns that share some. `reference` is the source of the
+/// program that reads them.
+pub(super) fn pattern(words: &[&str], pool: &[&str], reference: &str) -> Pattern {
     let distinct = BTreeSet::from_iter(words.iter().copied());
     let closed = |regex| Pattern { regex, has_free_length: false, needs_limits: false };
     let open = |regex| Pattern { regex, has_free_length: true, needs_limits: true };
+    let pooled = BTreeSet::from_iter(pool.iter().chain(words).copied());
+    if distinct.len() > 1 && is_vocabulary(&pooled, pool.len(), reference) {
+        return closed(one_of(pooled));
+    }
     if is_vocabulary(&distinct, words.len(), reference) {
         return closed(one_of(distinct));
     }
