@@ -247,3 +247,25 @@ fn a_frozen_course_and_its_folder_of_marks_give_the_same_marks() {
     assert_eq!(folder.read("marks/grades.csv"), grades);
     assert_same_shape("course/marks/results.json", &today);
 }
+
+#[test]
+fn a_call_that_the_cases_miss_is_offered_as_a_call() {
+    if !installed("python3") {
+        return;
+    }
+    let folder = Folder::new();
+    let mut manifest = "version = 1\n".to_owned();
+    for (name, call) in [("a", "1, 2"), ("b", "3, 9"), ("c", "4, 6")] {
+        manifest += &format!("[[cases]]\nname = 'sample/{name}'\ncall = 'least({call})'\n");
+    }
+    folder.write("least/problem.toml", &manifest);
+    folder.write("least/solution.py", "def least(a, b):\n    return min(a, b)\n");
+    folder.write("class/ann.py", "def least(a, b):\n    return a\n");
+    let grade = "grade class --problem least --out marks";
+    folder.run("generate least").success();
+    folder.run(&format!("{grade} --explain --budget 60s")).success();
+    assert!(folder.read("marks/feedback/ann.html").contains("if this input is allowed"));
+    folder.write("least/problem.toml", manifest + &folder.read("marks/new-cases/least/cases.toml"));
+    folder.run("generate least").success();
+    folder.run(grade).success().stdout(contains("ann  100 → 0"));
+}

@@ -30,7 +30,7 @@ pub(super) struct Overview<'a> {
     changes: Vec<(String, String)>,
     failures: Vec<Cluster>,
     mistakes: Vec<(Cluster, &'a Finding)>,
-    /// Each with its path in the folder.
+    /// Each with where it is offered.
     missing_cases: Vec<(Cluster, &'a MissingCase, String)>,
     twins: Vec<Cluster>,
     /// Whether any mark is other than its judged score.
@@ -77,7 +77,8 @@ impl<'a> Overview<'a> {
             |one: &'a Mistake| (cluster(&one.problem, &one.title, &one.students), &one.example);
         let missing = |case: &'a MissingCase| {
             let label = "full marks, but wrong on this input";
-            (cluster(&case.problem, label, &case.students), case, new_cases::path(case))
+            let offered = format!("`{}` in `{}/`", new_cases::name(case), new_cases::folder(case));
+            (cluster(&case.problem, label, &case.students), case, offered)
         };
         let titles: Vec<_> = class.problems.iter().map(|problem| problem.title.as_str()).collect();
         let changes = class.changes.iter().flatten();

@@ -121,7 +121,10 @@ fn missing_cases(page: &mut Page, class: &Class) {
         let doubt = if case.inferred { ", if this input is allowed" } else { "" };
         let who = on_problem(class, &case.problem, &case.students.join(", "));
         page.paragraph(2, Tone::Caution, &format!("{who}{doubt}:"));
-        page.block(4, &text::head(case.input.as_bytes(), 4, 72));
+        page.block(4, &command_line(case.arguments.iter().map(String::as_str)));
+        for given in case.files.values().chain([&case.input]) {
+            page.block(4, &text::head(given.as_bytes(), 4, 72));
+        }
     }
     rest(page, class.missing_cases.len(), LISTED);
     let offer = format!("To count them, add the cases in {NEW_CASES}/ to the problem and regrade.");

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::{CandidateResult, Digest, Finding, Result, Source, SourceFile};
 use crate::judge::Judge;
+use crate::problem::Data;
 use crate::tasks::course::{Lateness, ScoreBy};
 use crate::tasks::feedback::{Disclosure, Feedback, Judged, ListedCase};
 
@@ -15,17 +16,26 @@ pub(crate) struct GradedProblem {
     pub weight: f64,
     pub digest: Digest,
     pub cases: Vec<ListedCase>,
+    /// Whether a made-up input for it is a call.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub takes_calls: bool,
+    /// The files that a program must write on a made-up input.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub writes: Vec<String>,
 }
 
 impl GradedProblem {
     pub fn of(judge: &Judge<'_>, weight: f64) -> Result<Self> {
         let problem = judge.problem();
+        let usual = problem.made_up_case("", Data::of("")).settings;
         Ok(Self {
             name: problem.name.clone(),
             title: problem.title.clone(),
             weight,
             digest: judge.problem_digest()?,
             cases: ListedCase::all(problem),
+            takes_calls: usual.call.is_some(),
+            writes: usual.writes.iter().map(|(name, _)| name.clone()).collect(),
         })
     }
 }

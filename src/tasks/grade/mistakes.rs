@@ -24,7 +24,12 @@ pub(crate) struct Mistake {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct MissingCase {
     pub problem: String,
+    /// What the program reads, or the call that is made.
     pub input: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub files: BTreeMap<String, String>,
     pub answer: Option<String>,
     /// Whether only a format that was inferred from the cases says that the input is valid.
     pub inferred: bool,
@@ -60,9 +65,12 @@ pub(super) fn missing_cases(students: &[Student]) -> Vec<MissingCase> {
     for (student, attempt) in attempts(students).filter(|(_, one)| passes(one)) {
         let failures = attempt.findings.iter().filter(|finding| is_to_blame(finding));
         for example in failures.filter_map(|finding| finding.example.as_ref()) {
-            let case = cases.entry((&attempt.problem, &example.input)).or_insert(MissingCase {
+            let key = (&attempt.problem, &example.input, &example.arguments, &example.files);
+            let case = cases.entry(key).or_insert(MissingCase {
                 problem: attempt.problem.clone(),
                 input: example.input.clone(),
+                arguments: example.arguments.clone(),
+                files: example.files.clone(),
                 answer: example.expected.clone(),
                 inferred: example.inferred,
                 students: Vec::new(),
