@@ -260,7 +260,7 @@ fn a_call_that_the_cases_miss_is_offered_as_a_call() {
     }
     folder.write("least/problem.toml", &manifest);
     folder.write("least/solution.py", "def least(a, b):\n    return min(a, b)\n");
-    folder.write("class/ann.py", "def least(a, b):\n    return a\n");
+    folder.write("class/ann.py", "def least(a, b):\n    return a if b in (2, 9, 6) else 0\n");
     let grade = "grade class --problem least --out marks";
     folder.run("generate least").success();
     folder.run(&format!("{grade} --explain --budget 60s")).success();

@@ -37,11 +37,6 @@ pub(crate) struct CaseFeedback {
 }
 
 impl CaseFeedback {
-    /// For a result that arrives by itself. `None` if it is of none of the problem's `cases`.
-    pub fn new(result: &CaseResult, cases: &[ListedCase], disclosure: Disclosure) -> Option<Self> {
-        Self::all(std::slice::from_ref(result), cases, disclosure).pop()
-    }
-
     pub(super) fn all(
         results: &[CaseResult],
         cases: &[ListedCase],

@@ -105,9 +105,7 @@ fn a_sample_keeps_what_is_for_the_judges() {
     });
     result.cases[0].evidence = serde_json::from_value(evidence).unwrap();
     result.cases[0].message = "hidden reason".into();
-    let text = |disclosure| {
-        json!(CaseFeedback::new(&result.cases[0], &cases, disclosure).unwrap()).to_string()
-    };
+    let text = |disclosure| json!(CaseFeedback::all(&result.cases, &cases, disclosure)).to_string();
     let student = text(Disclosure::student(HintLevel::Mend));
     assert!(!student.contains("hidden"), "{student}");
     assert!(["too high", "> 5", "> 3"].iter().all(|part| student.contains(part)), "{student}");
