@@ -9,9 +9,6 @@ use crate::tasks::explain::counterexample::Counterexample;
 use crate::tasks::explain::failure::{Failure, Symptom};
 use crate::tasks::explain::runner::Runner;
 
-/// Recursion that an input of this many bytes drives past the stack's end hardly has an end.
-const SHALLOW_INPUT: u64 = 40;
-
 /// A crash that names its line needs no other build.
 pub(super) fn with_a_line<'a>(
     program: &Runner<'a>,
@@ -93,7 +90,7 @@ fn recursion(program: &Runner, failure: &Failure, finding: &mut Finding) {
         "python" => "Python stops at 1,000 calls unless `sys.setrecursionlimit` is raised",
         _ => "A loop with a queue or a stack of its own has no such limit",
     };
-    if failure.case.input.size().0 <= SHALLOW_INPUT {
+    if failure.is_tiny() {
         finding.guess(format!("the recursion may never end. {ends}"));
     }
     finding.guess(format!("the recursion may be right, but too deep. {deep}"));
