@@ -7,9 +7,6 @@ use crate::base::{Finding, FindingKind, Mend, Result, Standing, sentence, text};
 use crate::run::engine::BuildMode;
 use crate::search::mend::{self, Request, Step};
 
-/// On how many made-up inputs a mended program has to agree with the reference.
-const MADE_UP: usize = 40;
-
 /// A theory's finding, with what the search and the weaving need to know of it.
 pub(super) struct Recorded {
     pub finding: Finding,
@@ -92,13 +89,25 @@ pub(super) fn confirm(program: &Runner, mended: &Runner, it: &Recorded) -> Resul
     Ok(program.setting.passes_withheld(mended)?.then(|| Repair { steps: vec![step], reach }))
 }
 
+/// On how many made-up inputs a mended program has to agree with the reference.
+fn inputs_to_agree_on(program: &Runner) -> usize {
+    match program.language() {
+        "python" => 40,
+        // Each compiled call is a build of both programs.
+        _ if program.judge.problem().has_calls() => 6,
+        "java" => 16,
+        _ => 40,
+    }
+}
+
 fn with_request<T>(
     program: &Runner,
     shown: &Failure,
     work: impl FnOnce(&Request) -> Result<T>,
 ) -> Result<T> {
     let setting = program.setting;
-    let mut inputs = setting.inputs.made_up(MADE_UP, program.deadline.share(0.2).0)?.cases;
+    let mut inputs =
+        setting.inputs.made_up(inputs_to_agree_on(program), program.deadline.share(0.2).0)?.cases;
     if !setting.is_a_case(&shown.case)? {
         inputs.insert(0, shown.case.clone());
     }
