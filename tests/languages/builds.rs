@@ -80,3 +80,23 @@ fn programs_that_share_a_sandbox_see_nothing_of_each_other() {
         assert_eq!(codes(&all), ["AC", "WA", "AC"], "{all:#?}");
     }
 }
+
+#[test]
+fn a_warning_that_only_the_optimiser_finds_rejects_nothing() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = Folder::new();
+    let manifest = "version = 1\ntitle = 'q'\n[limits]\ntime = '1s'\nmemory = '64MiB'\n[build.flags]\nc = ['-Wall', '-Werror']\n";
+    let unset = "#include <stdio.h>
+        int main(void) { int n, last; while (scanf(\"%d\", &n) == 1) last = n; printf(\"%d\", last + 1); return 0; }";
+    folder
+        .write("problems/q/problem.toml", manifest)
+        .write("cases/q/secret/1.in", "1 2\n")
+        .write("cases/q/secret/1.ans", "3\n")
+        .write("unset.c", unset)
+        .write("unused.c", unset.replace("int n,", "int unused, n,"));
+    assert_eq!(codes(&judged(&folder, "q unset.c unused.c")), ["AC", "CE"]);
+    folder.edit("problems/q/problem.toml", "'-Wall'", "'-Wall', '-O2'");
+    assert_eq!(codes(&judged(&folder, "q unset.c")), ["CE"]);
+}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::compile::{RETRY_FILE, lines};
 use super::plan::{BuildPlan, SCRIPTS};
+use super::program::Start;
 use super::{BuildMode, BuildSpec, Engine, Installed, Invocation, Program};
 use crate::base::cache::Lease;
 use crate::base::{
@@ -160,23 +161,25 @@ impl Engine {
         let mut spec = plan.spec.clone();
         spec.retry
             .extend(lines(&fs::read_to_string(folder.path().join(RETRY_FILE)).unwrap_or_default()));
-        let is_prepared_for_runs =
-            plan.installed.language.run.iter().any(|it| it.contains("{prepared}"));
         let language = &plan.installed.language;
         let shortcut = language.shortcut.iter().filter(|it| it.suits(&plan.staged.files));
-        let mut run_flags = spec.flags(language, &[]);
-        run_flags.extend(shortcut.flat_map(|shortcut| shortcut.flags.clone()));
-        Ok(Ok(Program {
-            run_flags,
+        let mut flags = spec.flags(language, &[]);
+        flags.extend(shortcut.flat_map(|shortcut| shortcut.flags.clone()));
+        let runs_prepared = language.run.iter().any(|word| word.contains("{prepared}"));
+        let start = Start {
+            entry: plan.staged.entry.clone().unwrap_or_default(),
+            flags,
+            prepared: if runs_prepared { self.prepared(&plan.installed)? } else { None },
             links: self.cache.private_folder()?,
+        };
+        Ok(Ok(Program {
             key: plan.key,
             mode: spec.mode,
             source: source.clone(),
-            spec,
             installed: Arc::clone(&plan.installed),
+            spec: spec.into(),
             folder,
-            prepared: if is_prepared_for_runs { self.prepared(&plan.installed)? } else { None },
-            entry: plan.staged.entry.clone().unwrap_or_default(),
+            start: start.into(),
             renames: plan.staged.renames.clone(),
         }))
     }

@@ -20,6 +20,7 @@ const LIMITS: Limits =
 const LOG: ByteSize = ByteSize::kib(32);
 /// A draft may hold many edits, and a search reads from the log which of them are at fault.
 const DRAFT_LOG: ByteSize = ByteSize::kib(256);
+const NO_WARNINGS: &str = "-w";
 /// Kept with a build that needed retry flags, one to a line.
 pub(super) const RETRY_FILE: &str = "kibitzer_retry_flags";
 
@@ -62,6 +63,8 @@ struct Extras<'a> {
     precompiled: Option<&'a Arc<Lease>>,
     /// Files with their subscripts guarded, in place of the staged ones of the same names.
     guarded: &'a [SourceFile],
+    /// A flag that overrides all others.
+    last: Option<&'a str>,
 }
 
 impl BuildPlan {
@@ -100,7 +103,7 @@ impl Engine {
         let to_guard = plan.staged.files.iter().filter(|_| plan.asks_for(BOUNDS_GUARD));
         let guarded = &to_guard.filter_map(subscripts::guarded).collect::<Vec<_>>();
         let precompiled = self.precompiled_header(plan)?;
-        let helped = Extras { retry: &[], precompiled: precompiled.as_ref(), guarded };
+        let helped = Extras { precompiled: precompiled.as_ref(), guarded, ..Extras::default() };
         if plan.spec.mode.expects_failures() {
             return self.retried(plan, helped);
         }
@@ -117,7 +120,8 @@ impl Engine {
         let retry = unguarded.iter().flatten().find(|file| file.path == RETRY_FILE);
         let retry: Vec<_> = retry.iter().flat_map(|file| lines(&file.text())).collect();
         if unguarded.is_ok() && !guarded.is_empty() && (must_pass_unguarded || !retry.is_empty()) {
-            let guarded = Extras { retry: &retry, precompiled: None, guarded };
+            let guarded =
+                Extras { retry: &retry, precompiled: None, guarded, last: Some(NO_WARNINGS) };
             return Ok(self.attempt(plan, guarded)?.or(unguarded));
         }
         Ok(unguarded)
@@ -125,7 +129,7 @@ impl Engine {
 
     /// Tries each of the language's retry flags after an error, and keeps the shortest complaint.
     fn retried(&self, plan: &BuildPlan, extras: Extras<'_>) -> Result<Compiled> {
-        let mut best = match self.attempt(plan, extras)? {
+        let mut best = match self.attempt_as_course(plan, extras)? {
             Err(first) if first.is_repeatable => first,
             outcome => return Ok(outcome),
         };
@@ -136,13 +140,29 @@ impl Engine {
             retries = &retries[..retries.len().min(usize::from(is_link_error))];
         }
         for retry in retries.iter().filter(|retry| plan.flags(retry) != plan.flags(&[])) {
-            match self.attempt(plan, Extras { retry, precompiled: None, ..extras })? {
+            match self.attempt_as_course(plan, Extras { retry, precompiled: None, ..extras })? {
                 Ok(files) => return Ok(Ok(files)),
                 Err(next) if (1..best.error_count()).contains(&next.error_count()) => best = next,
                 Err(_) => {}
             }
         }
         Ok(Err(best))
+    }
+
+    /// Some warnings come only with the optimiser. A course that makes warnings errors, and does not
+    /// optimise, never sees those, so they must not reject a source here.
+    fn attempt_as_course(&self, plan: &BuildPlan, extras: Extras<'_>) -> Result<Compiled> {
+        let flags = plan.spec.problem_flags(&plan.installed.language);
+        let sets = |start| flags.iter().any(|flag| flag.starts_with(start));
+        let built = self.attempt(plan, extras)?;
+        let is_warned = built.as_ref().is_err_and(|rejection| rejection.log.contains("[-Werror"));
+        if !is_warned || !sets("-Werror") || sets("-O") {
+            return Ok(built);
+        }
+        match self.attempt(plan, Extras { last: Some("-O0"), ..extras })? {
+            Ok(_) => self.attempt(plan, Extras { last: Some(NO_WARNINGS), ..extras }),
+            rejected => Ok(rejected),
+        }
     }
 
     fn attempt(&self, plan: &BuildPlan, extras: Extras<'_>) -> Result<Compiled> {
@@ -154,6 +174,7 @@ impl Engine {
         // A linker drops a library that is named before the files that use it.
         let (libraries, mut flags): (Vec<_>, Vec<_>) = (plan.flags(extras.retry).into_iter())
             .partition(|flag| language.is_native() && flag.starts_with("-l") && flag.len() > 2);
+        flags.extend(extras.last.map(String::from));
         let precompiled = extras.precompiled.map(|it| it.path().join(HEADER).display().to_string());
         let headers = precompiled.into_iter().chain(guard.iter().map(|file| file.path.clone()));
         flags.extend(headers.flat_map(|header| ["-include".into(), header]));

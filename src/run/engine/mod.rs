@@ -38,7 +38,6 @@ use self::precompile::ExpectedBuilds;
 use self::schedule::{JobId, Schedule};
 use self::threads::Threads;
 use crate::base::cache::Cache;
-pub(crate) use crate::base::catch_interrupts;
 use crate::base::{Cancel, Error, Events, Isolation, Result, Source};
 pub(crate) use crate::run::sandbox::{Capture, Ending, Outcome, Pipes, Run};
 use crate::run::sandbox::{Pool, Sandbox};

@@ -23,15 +23,21 @@ pub(crate) struct Program {
     pub mode: BuildMode,
     pub source: Source,
     pub(super) installed: Arc<Installed>,
-    pub(super) spec: BuildSpec,
+    pub(super) spec: Arc<BuildSpec>,
     pub(super) folder: Arc<Lease>,
-    /// What the language's `prepare` made, if runs need it.
-    pub(super) prepared: Option<Arc<Lease>>,
-    /// The sandbox's folder for links to executables.
-    pub(super) links: PathBuf,
-    pub(super) entry: String,
-    pub(super) run_flags: Vec<String>,
+    pub(super) start: Arc<Start>,
     pub(super) renames: Renames,
+}
+
+/// What starting a program takes, besides its folder.
+#[derive(Debug)]
+pub(super) struct Start {
+    pub entry: String,
+    pub flags: Vec<String>,
+    /// What the language's `prepare` made, if runs need it.
+    pub prepared: Option<Arc<Lease>>,
+    /// The sandbox's folder for links to executables.
+    pub links: PathBuf,
 }
 
 impl Program {
@@ -43,7 +49,7 @@ impl Program {
     /// How to build a variant of it in `mode`: with the problem's rules, and any retry flags that
     /// this one needed.
     pub fn spec(&self, mode: BuildMode) -> BuildSpec {
-        BuildSpec { mode, ..self.spec.clone() }
+        BuildSpec { mode, ..BuildSpec::clone(&self.spec) }
     }
 
     /// The digest of what was built. Different sources can build to the same.
@@ -58,7 +64,7 @@ impl Program {
         let text = String::from_utf8_lossy(&run.stderr.ends(REPORT_BYTES)).into_owned();
         let text = text.replace(&format!("{}/", self.folder.path().display()), "");
         // An executable is run from a link, in one of the folders here.
-        let links = format!("{}/", self.links.display());
+        let links = format!("{}/", self.start.links.display());
         let mut parts = text.split(&links);
         let start = parts.next().unwrap_or_default().to_owned();
         let rest = parts.map(|part| part.split_once('/').map_or(part, |(_, rest)| rest));
@@ -81,19 +87,20 @@ impl Program {
         let memory = invocation.limits.memory.as_mib();
         let heap = memory.saturating_sub(RUNTIME_MEMORY.as_mib()).max(memory / 2).max(8);
         // An interpreter looks beside the entry file by itself.
-        let root = self.entry.trim_start_matches("./").contains('/').then(|| self.folder.path());
+        let root =
+            self.start.entry.trim_start_matches("./").contains('/').then(|| self.folder.path());
         let modules = root.into_iter().chain(toolchain.libraries.iter().map(PathBuf::as_path));
         let blanks = Blanks::default()
-            .list("flags", &self.run_flags)
+            .list("flags", &self.start.flags)
             .word("program", self.executable().display())
             .word("folder", self.folder.path().display())
-            .word("entry", &self.entry)
+            .word("entry", &self.start.entry)
             .word("heap_mib", heap)
             .word("young_mib", (heap / 8).clamp(2, 64))
             .word("stack_mib", (heap / 2).min(512))
             .word("stack_kib", (heap / 2).min(512) * 1024)
             .word("module_path", std::env::join_paths(modules).unwrap_or_default().display())
-            .path("prepared", self.prepared.as_deref().map(Lease::path));
+            .path("prepared", self.start.prepared.as_deref().map(Lease::path));
         let command = match self.spec.rules.make {
             Some(_) => vec![self.executable().display().to_string()],
             None => blanks.fill(&language.run, toolchain),
@@ -106,7 +113,7 @@ impl Program {
             .then(|| Executable { path: self.executable(), revision: self.folder.revision() });
         let own = Some(&self.folder).filter(|_| !stands_alone);
         let (installed, folders) =
-            (&self.installed, self.prepared.iter().chain(own).cloned().collect());
+            (&self.installed, self.start.prepared.iter().chain(own).cloned().collect());
         Launch { command, installed, mode: self.mode, folders, executable, blanks, invocation }
     }
 }
