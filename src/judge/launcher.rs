@@ -6,7 +6,8 @@ use std::collections::HashMap;
 
 use super::driver::Driver;
 use crate::base::{BuildRules, ByteSize, Digest, Limits, Result, Source, SourceFile};
-use crate::code::drivers::{self, CALL_FILE, Delivery, Parts};
+use crate::code::drivers::{self, CALL_FILE, CALLS_HEADER, Delivery, Parts};
+use crate::code::symptoms;
 use crate::problem::{Case, Data, Format, Problem};
 use crate::run::engine::{
     Build, BuildMode, BuildSpec, CompileFailure, Engine, Invocation, Program,
@@ -222,7 +223,7 @@ impl<'a> Launcher<'a> {
         let admitted = |(own, build)| match self.refusal(own, Purpose::Marks) {
             Some(refusal) => Ok(Build::Failed(refusal)),
             None => {
-                self.or_unoptimised(self.in_own_terms(build, own, self.first_calls()), own, mode)
+                self.or_unoptimised(self.in_own_terms(build, own, self.first_calls())?, own, mode)
             }
         };
         sources.iter().copied().zip(builds).map(admitted).collect()
@@ -244,25 +245,43 @@ impl<'a> Launcher<'a> {
         self.build_with(own, self.first_calls(), BuildSpec::new(mode, &rules))
     }
 
-    /// Builds `own` with the flags that `program` turned out to need.
-    pub fn build_like(&self, program: &Program, own: &Source, mode: BuildMode) -> Result<Build> {
-        self.build_with(own, self.first_calls(), program.spec(mode))
-    }
-
     fn build_with(&self, own: &Source, calls: Option<&[String]>, spec: BuildSpec) -> Result<Build> {
         let build = self.engine.build(&self.assembled(own, calls), spec)?;
-        Ok(self.in_own_terms(build, own, calls))
+        self.in_own_terms(build, own, calls)
     }
 
-    fn in_own_terms(&self, mut build: Build, own: &Source, calls: Option<&[String]>) -> Build {
+    fn in_own_terms(
+        &self,
+        mut build: Build,
+        own: &Source,
+        calls: Option<&[String]>,
+    ) -> Result<Build> {
         match &mut build {
             Build::Ready(program) => program.source = own.clone(),
             Build::Failed(failure) if self.problem.driver.is_some() || calls.is_some() => {
-                self.driver.reword(failure, own, calls.unwrap_or_default());
+                match self.failure_without_calls(own, &failure.log)? {
+                    Some(own_failure) => *failure = own_failure,
+                    None => self.driver.reword(failure, own, calls.unwrap_or_default()),
+                }
             }
             _ => {}
         }
-        build
+        Ok(build)
+    }
+
+    /// In C and C++ the calls follow the student's last line, so a brace that was left open shows as
+    /// errors in them. Without them, the compiler says what is really wrong.
+    fn failure_without_calls(&self, own: &Source, log: &str) -> Result<Option<CompileFailure>> {
+        if !log.contains(CALLS_HEADER) {
+            return Ok(None);
+        }
+        let alone = self.assembled(own, None);
+        Ok(match self.engine.build(&alone, self.spec(BuildMode::Plain, Purpose::Experiment))? {
+            Build::Failed(failure) if symptoms::first_error(&failure.log, own).is_some() => {
+                Some(failure)
+            }
+            _ => None,
+        })
     }
 
     /// The program with what `case` gives it, or why the case's call cannot be made on it. This may

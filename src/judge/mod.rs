@@ -117,11 +117,6 @@ impl<'a> Judge<'a> {
         self.launcher.build(source, mode, Purpose::Experiment)
     }
 
-    /// Builds a changed copy of `program`, with the flags that it turned out to need.
-    pub fn build_like(&self, program: &Program, source: &Source, mode: BuildMode) -> Result<Build> {
-        self.launcher.build_like(program, source, mode)
-    }
-
     /// Builds many candidates at less cost than one by one. Each is a step of the current stage.
     pub fn build_all(&self, sources: &[&Source]) -> Result<Vec<Build>> {
         self.launcher.build_all(sources, self.mode())

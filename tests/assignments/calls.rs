@@ -151,3 +151,25 @@ fn a_call_that_the_reference_cannot_answer_is_the_problem_s_fault() {
         &["problem.toml:5", "a call has no command line"],
     );
 }
+
+#[test]
+fn a_brace_left_open_is_reported_in_the_student_s_file() {
+    let folder = generated(&calls(&["fib(1)"]), &[("solution.py", FIB)]);
+    let result = judged(&folder, &[("a.c", "int fib(int n) {\n    return n;\n")]);
+    assert_gets(&result, "CE", "line 2: expected");
+    assert!(!result["compile_log"].as_str().unwrap().contains("kibitzer"), "{result:#}");
+}
+
+#[test]
+fn a_class_in_a_header_and_rust_s_values_can_be_called() {
+    let folder = generated(&(calls(&["Pair{1, 2}.sum()"]) + "answer = '3'"), &[]);
+    let header = "#pragma once\nstruct Pair { int a, b; int sum() const { return a + b; } };\n";
+    assert_gets(&judged(&folder, &[("pair.h", header)]), "AC", "");
+    if installed("rustc") {
+        let list = calls(&["let mut v = vec![1]; grow(&mut v); v", "grow(&mut vec![])"]);
+        let grow = "fn grow(v: &mut Vec<i32>) { v.push(2); println!(\"grown\"); }\n";
+        let folder = generated(&list, &[("solution.rs", grow)]);
+        assert_eq!(folder.read("p/cases/sample/1.ans"), "grown\n[1, 2]\n");
+        assert_eq!(folder.read("p/cases/secret/2.ans"), "grown\n");
+    }
+}

@@ -9,7 +9,8 @@ use crate::base::{Source, SourceFile};
 use crate::code::lexical::Dialect;
 use crate::code::syntax::{Edit, Language, Node};
 
-const CALLS: &str = "kibitzer_calls.h";
+/// The file that holds the calls.
+pub(crate) const CALLS_HEADER: &str = "kibitzer_calls.h";
 /// Headers that a driver may include in quotes without meaning a student's file.
 const STANDARD: [&str; 12] = [
     "assert.h",
@@ -112,8 +113,8 @@ fn add_calls(parts: &Parts, files: &mut Files, language: Language, calls: &[Stri
     });
     text += &template.replace("/* CALLS */", &cases);
 
-    let ending = format!("\n\n#include \"{}\"\n", relative(&host.path, CALLS));
+    let ending = format!("\n\n#include \"{}\"\n", relative(&host.path, CALLS_HEADER));
     files.own.retain(|file| file.path != host.path);
     files.own.insert(0, SourceFile::new(&host.path, host.text().into_owned() + &ending));
-    files.driver.push(SourceFile::new(CALLS, text));
+    files.driver.push(SourceFile::new(CALLS_HEADER, text));
 }

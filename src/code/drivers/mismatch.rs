@@ -90,7 +90,10 @@ impl Interface {
             let heading = text::clip(&same.heading, 90);
             return format!("the {user} needs `{wanted}`, but the program has `{heading}`");
         }
-        ours.retain(|it| it.name != "main" && !names::mentions(&self.driver, &it.name));
+        let is_expected = |name: &str| {
+            names::mentions(&self.driver, name) || self.solved.iter().any(|it| it.name == name)
+        };
+        ours.retain(|it| it.name != "main" && !is_expected(&it.name));
         let plain = |name: &str| name.replace('_', "").to_lowercase();
         let similar = ours.iter().map(|it| &*it.name).find(|it| plain(it) == plain(name));
         let similar = similar.or_else(|| closest(name, ours.iter().map(|it| &*it.name)));

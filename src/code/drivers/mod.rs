@@ -12,6 +12,7 @@ mod parts;
 mod python;
 mod rust;
 
+pub(crate) use c::CALLS_HEADER;
 pub(crate) use mismatch::Interface;
 pub(crate) use parts::Parts;
 pub(crate) use python::CALL_FILE;

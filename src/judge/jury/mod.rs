@@ -102,7 +102,7 @@ impl<'a> Jury<'a> {
     }
 
     /// Why a case does not keep a group's own constraints, whatever its name.
-    pub fn validate_in(&self, subtask: &Subtask, case: &Case) -> Result<Option<Objection>> {
+    fn validate_in(&self, subtask: &Subtask, case: &Case) -> Result<Option<Objection>> {
         let input = case.input.read()?;
         let mut objection = self.grammar_of(subtask)?.and_then(|it| rejection(it, &input));
         if let (None, Some(args)) = (&objection, &subtask.validator_args) {
@@ -110,12 +110,6 @@ impl<'a> Jury<'a> {
                 self.validators()?.objection(self.engine, &input, Some(case), Some(args))?;
         }
         Ok(objection.map(|objection| objection.in_group(&subtask.name)))
-    }
-
-    /// The groups whose own constraints a case keeps, among them all that have none.
-    pub fn subtasks_admitting(&self, case: &Case) -> Result<Vec<&'a Subtask>> {
-        let admitting = |it| Ok(self.validate_in(it, case)?.is_none().then_some(it));
-        self.problem.subtasks.iter().map(admitting).filter_map(Result::transpose).collect()
     }
 
     /// A group's own grammar.
@@ -163,11 +157,6 @@ impl<'a> Jury<'a> {
     /// take ingredients from. None is built, and none may be shown.
     pub fn solutions(&self) -> Vec<Source> {
         self.problem.solutions().into_iter().filter_map(|file| file.read().ok()).collect()
-    }
-
-    /// What the reference prints for `input`, run as the problem's cases usually are.
-    pub fn answer(&self, input: &[u8]) -> Result<Arc<[u8]>> {
-        self.answered(self.problem.made_up_case("", Data::of(input)))?.answer.read()
     }
 
     /// The case with the reference's answer and written files. The reference gets the case's call,

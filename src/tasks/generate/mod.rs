@@ -25,7 +25,7 @@ pub(crate) use survey::{Flaw, FlawKind};
 use crate::base::{Digest, Error, Result};
 use crate::judge::{self, jury::Jury};
 use crate::problem::native::{self, Definition, Lock, Recipe, Record, Stamp};
-use crate::problem::{self, Case, CaseSettings, Checking, Format, Problem, Subtask, workspace};
+use crate::problem::{Case, CaseSettings, Checking, Format, Problem, Subtask, workspace};
 use crate::run::engine::Engine;
 
 /// What to do with a case file that was edited by hand.
@@ -159,18 +159,6 @@ pub(crate) fn require_current(engine: &Engine, problem: &Problem) -> Result<()> 
             .fix(flaw.kind.fix(&definition.generate_command()))),
         None => Ok(()),
     }
-}
-
-/// Like [`save_cases`], for cases that are only an input.
-pub(crate) fn add_cases(
-    engine: &Engine,
-    problem: &Problem,
-    inputs: &[(String, Vec<u8>)],
-) -> Result<Vec<String>> {
-    let case = |(stem, input): &(String, Vec<u8>)| {
-        (problem.made_up_case(stem, problem::Data::of(input)), None)
-    };
-    save_cases(engine, problem, &inputs.iter().map(case).collect::<Vec<_>>())
 }
 
 /// Adds secret cases, each named after its own name and listed in its group if it has one, and gives
