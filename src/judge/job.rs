@@ -49,15 +49,7 @@ impl Prepared {
         Ok(Self { problem: problem.into(), limits, digest })
     }
 
-    pub fn problem(&self) -> &Problem {
-        &self.problem
-    }
-
-    /// Another machine gets the same digest if it sets this time limit on its copy first.
-    pub fn limits(&self) -> Limits {
-        self.limits
-    }
-
+    /// Another machine gets the same if it first sets the settled time limit on its copy.
     pub fn digest(&self) -> Digest {
         self.digest
     }

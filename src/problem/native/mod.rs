@@ -20,7 +20,6 @@ pub(crate) use cases::{CaseFiles, Side, link_error};
 pub(crate) use lock::{Lock, Record, Stamp};
 pub(crate) use manifest::Manifest;
 pub(crate) use name::CaseName;
-pub(crate) use programs::{entries, is_program};
 pub(crate) use recipe::{DrawSize, InputRecipe, Recipe};
 pub(crate) use setup::{Literal, Setup};
 

@@ -154,7 +154,7 @@ fn discover_submissions(problem: &mut Problem) -> Result<()> {
 }
 
 /// A folder, or a file with a source's extension. `solution` beside `solution.c` is a stray build.
-pub(crate) fn is_program(path: &Path) -> bool {
+fn is_program(path: &Path) -> bool {
     match path.extension() {
         Some(extension) => !NOT_PROGRAMS.iter().any(|other| extension.eq_ignore_ascii_case(other)),
         None => path.is_dir(),
@@ -173,7 +173,7 @@ fn at_most_one(mut programs: Vec<ProgramFile>) -> Result<Option<ProgramFile>> {
 }
 
 /// The names and paths in `folder` but litter, in natural order. None if there is no such folder.
-pub(crate) fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
     if !folder.is_dir() {
         return Ok(Vec::new());
     }
