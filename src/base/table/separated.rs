@@ -84,9 +84,10 @@ fn declared_separator(text: &str) -> (Option<u8>, &str) {
 fn is_mac_roman(bytes: &[u8]) -> bool {
     let fitting = |encoding: &'static Encoding| {
         let characters: Vec<_> = encoding.decode_without_bom_handling(bytes).0.chars().collect();
-        let fits = |pair: &&[char]| {
-            !pair[1].is_ascii()
-                && (pair[1].is_lowercase() || pair[1].is_uppercase() && !pair[0].is_lowercase())
+        let fits = |pair: &&[char]| match pair[1] {
+            letter if letter.is_ascii() => false,
+            '’' => pair[0].is_uppercase(),
+            letter => letter.is_lowercase() || letter.is_uppercase() && !pair[0].is_lowercase(),
         };
         characters.windows(2).filter(fits).count()
     };
