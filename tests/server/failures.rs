@@ -137,7 +137,7 @@ fn grade_uses_the_same_workers_behind_a_password() {
     }
     let (folder, nats) = (class(), Nats::start(None, &["--user", "k", "--pass", "p@ss"]));
     // With its messages' framing, this is more than NATS takes in one piece.
-    folder.write("download/s0/sum.c", format!("{RIGHT}{}", "//\n".repeat(300_000)));
+    folder.write("download/s0/sum.c", format!("{RIGHT}/*{}*/\n", "\t".repeat(540_000)));
     // The worker has no workspace, and must still build as this one says.
     folder.write("languages.toml", "version = 1\n[c]\nflags = ['-DFROM_THE_WORKSPACE']\n");
     folder.write("download/s4/sum.c", format!("#ifdef FROM_THE_WORKSPACE\n{RIGHT}#endif\n"));

@@ -42,8 +42,9 @@ pub(crate) fn execute(
     let _ = rustix::process::nice(NICENESS);
     // Our standard error is the server's, where a progress bar has no place.
     let settings = Settings { events: Events::default(), ..settings };
+    let languages = settings.workspace.as_deref().and_then(languages_in);
     let engine = Engine::new(settings.clone(), Arc::clone(&cache))?;
-    let executor = Executor { engine, settings, cache, kept: Mutex::default() };
+    let executor = Executor { engine, languages, settings, cache, kept: Mutex::default() };
     let output = Mutex::new(output);
     let send = |message: &FromWorker| {
         // If nobody is reading, the input ends too.
@@ -90,6 +91,8 @@ pub(crate) fn execute(
 
 struct Executor {
     engine: Engine,
+    /// The languages.toml that the engine was made with. The file may have been edited since.
+    languages: Option<String>,
     settings: Settings,
     cache: Arc<Cache>,
     /// The most recently used is last.
@@ -174,7 +177,7 @@ impl Executor {
     /// Programs are built as the problem's own workspace says. Engines are shared where they can
     /// be, since only then do their runs take turns on the processors.
     fn engine_for(&self, root: &Path, languages: &Option<String>) -> Result<Engine> {
-        if *languages == self.settings.workspace.as_deref().and_then(languages_in) {
+        if *languages == self.languages {
             return Ok(self.engine.clone());
         }
         if let Some(alike) = lock(&self.kept).iter().find(|kept| kept.languages == *languages) {
