@@ -99,7 +99,9 @@ impl Outline {
         let name = match end.map(|end| &head[..=end]) {
             Some([.., class, "::", "operator"]) => Some(format!("{class}::operator")),
             // Only the types of its operands tell one operator from another.
-            Some(start @ [.., "operator"]) => Some(head[start.len() - 1..].join(" ")),
+            Some(start @ [.., "operator"]) => {
+                Some(head[start.len() - 1..].join(" ").replace(":: ", ""))
+            }
             Some([.., class, "::", name, "("]) => Some(format!("{class}::{name}")),
             Some([.., class, "::", name, "="]) => Some(format!("{class}::{name}")),
             Some([.., name, "("]) => Some((*name).to_owned()),

@@ -72,7 +72,7 @@ fn cpp_takes_operators_and_static_members_from_files_of_any_name() {
     let files = [
         ("a.cpp", "#include \"h.h\"\nint main() {}"),
         ("h.h", "struct C { static int n; friend bool operator<(C, C); };"),
-        ("less.cpp", "#include \"h.h\"\nbool operator<(C a, C b) {}"),
+        ("less.cpp", "#include \"h.h\"\nbool operator<(::C a, C b) {}"),
         ("state.cpp", "#include \"h.h\"\nint C::n = 3;"),
     ];
     assert_program(&Form::Whole, &files, "a.cpp+h.h+less.cpp+state.cpp");
