@@ -10,7 +10,8 @@ use crate::code::outline::Outline;
 use crate::code::rules::{Feature, Inspection};
 use crate::code::schema::{Record, Schema, Watch};
 use crate::code::syntax::Tree;
-use crate::code::{programs, prompts, rules};
+use crate::code::{drivers, programs, prompts, rules};
+use crate::problem::grammar::infer::{self, Content};
 use crate::problem::grammar::{Grammar, Size};
 use crate::problem::{self, statement};
 use crate::tasks::course::Course;
@@ -27,10 +28,22 @@ pub fn grammar(bytes: &[u8]) {
     else {
         return;
     };
-    if grammar.validate(input).is_ok()
+    grammar.dialect_warnings();
+    if grammar.admit(input).is_ok()
         && let Ok(drawn) = grammar.draw(input.len() as u64, Size::Small)
     {
         assert!(grammar.validate(&drawn).is_ok());
+    }
+}
+
+/// Inputs or calls, with a zero after each. A format that is inferred from them admits them all.
+pub fn inference(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let cases: Vec<_> = text.split('\0').take(8).collect();
+    for content in [Content::Input, Content::Call] {
+        if let Some(grammar) = infer::grammar(&cases, content, "") {
+            assert!(cases.iter().all(|case| grammar.admit(case.as_bytes()).is_ok()));
+        }
     }
 }
 
@@ -116,6 +129,8 @@ pub fn source(bytes: &[u8]) {
         provided: &[],
         calls,
     });
+    let calls = Some(std::slice::from_ref(&answer));
+    drivers::assemble(&drivers::Parts { own: &source, language, driver: &[], calls });
     Record::all_of(answer.as_bytes()).count();
     let Some(tree) = Tree::parse(file, language) else { return };
     edits::mistakes(&tree);
