@@ -11,12 +11,12 @@ mod condition;
 mod constant;
 mod conversion;
 mod idiom;
-mod layout;
 mod mutation;
 mod narrow;
 mod reading;
 mod reset;
 mod roles;
+mod spacing;
 mod special_case;
 mod statement;
 mod structure;
@@ -80,7 +80,7 @@ pub(crate) fn mends(tree: &Tree, clues: &Clues) -> Vec<Mutation> {
     let outline = &Outline::of(tree);
     let mut all = [
         wording::mends(outline, clues),
-        layout::mends(outline, clues),
+        spacing::mends(outline, clues),
         conversion::mends(outline, clues),
         reading::mends(outline),
         comparison::mends(outline),
