@@ -20,14 +20,6 @@ const MAX_BYTES: usize = 16 << 10;
 pub(crate) struct MadeUp {
     /// The smallest first.
     pub cases: Vec<Case>,
-    /// Whether only an inferred format says that they are valid.
-    pub inferred: bool,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-struct Stored {
-    cases: Vec<StoredCase>,
-    inferred: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,13 +31,13 @@ struct StoredCase {
 
 impl Inputs<'_> {
     /// Up to `count` cases that differ from the given ones. They are the same for a seed, unless
-    /// `deadline` cuts the making short.
+    /// `deadline` cuts the making short. [`Self::is_inferred`] says how far they can be trusted.
     pub fn made_up(&self, count: usize, deadline: Instant) -> Result<MadeUp> {
         let deadline = Deadline(deadline);
-        let question = (&*format!("{count} made-up cases"), self.origin()?);
+        let question = (&*format!("up to {count} made-up cases"), self.origin()?);
         let make = || Ok(self.make(count, deadline)?);
         let stored = recall_if(self.engine, deadline, question, make, |_| !deadline.is_past());
-        let Stored { cases, inferred } = in_time(stored)?.unwrap_or_default();
+        let cases = in_time(stored)?.unwrap_or_default();
         let examples = self.examples()?;
         let cases = cases.into_iter().enumerate().map(|(nth, stored)| {
             let mut case = examples.slot.filled(&examples.template, &stored.text);
@@ -53,12 +45,12 @@ impl Inputs<'_> {
             writes.zip(stored.written).for_each(|(file, content)| file.1 = Data::of(content));
             Case { name: format!("made-up/{}", nth + 1), answer: Data::of(stored.answer), ..case }
         });
-        Ok(MadeUp { cases: cases.collect(), inferred })
+        Ok(MadeUp { cases: cases.collect() })
     }
 
-    fn make(&self, count: usize, deadline: Deadline) -> Result<Stored> {
+    fn make(&self, count: usize, deadline: Deadline) -> Result<Vec<StoredCase>> {
         if self.obstacle()?.is_some() {
-            return Ok(Stored::default());
+            return Ok(Vec::new());
         }
         let words = |input: &[u8]| {
             let words = input.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
@@ -87,6 +79,6 @@ impl Inputs<'_> {
             }
         }
         cases.sort_by(|a, b| (a.text.len(), &a.text).cmp(&(b.text.len(), &b.text)));
-        Ok(Stored { cases, inferred: self.is_inferred()? })
+        Ok(cases)
     }
 }

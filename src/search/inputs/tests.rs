@@ -32,7 +32,7 @@ fn made_up(engine: &Engine, problem: &Problem, evidence: Evidence) -> Vec<String
     let jury = Jury::for_search(engine, problem);
     let inputs = Inputs::new(engine, &jury, 0).inferring(evidence);
     let made = inputs.made_up(20, ample().0).unwrap();
-    assert!(made.inferred || made.cases.is_empty());
+    assert!(inputs.is_inferred().unwrap());
     let text = |case| String::from_utf8_lossy(&inputs.text_of(case).unwrap()).into_owned();
     made.cases.iter().map(text).collect()
 }
