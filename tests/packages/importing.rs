@@ -107,6 +107,7 @@ fn a_course_s_flags_belong_to_the_problem() {
     let flags = ["--flags", "-Wunused-variable -Werror=unused-variable"];
     folder.kibitzer().args(["new", "sum", "--from", "old"]).args(flags).assert().success();
     assert_eq!(verdicts(&judged(&folder, "sum old/solution.c lax.c")), "AC CE");
+    assert!(folder.read("problems/sum/problem.toml").contains("\"-O0\""));
     assert!(folder.read("problems/sum/input.ctd").contains("INT("));
 }
 

@@ -6,8 +6,6 @@ mod markdown;
 mod rules;
 
 pub(crate) use document::Document;
-#[cfg(feature = "server")]
-pub(crate) use rules::rules;
 
 use super::{Page, Span, Tone};
 use crate::base::text;

@@ -5,7 +5,7 @@ use crate::code::rules::Feature;
 use crate::problem::{Checking, Problem, Rules};
 
 /// How a candidate is run and its output judged, in sentences.
-pub(crate) fn rules(problem: &Problem) -> Vec<String> {
+pub(super) fn rules(problem: &Problem) -> Vec<String> {
     let mut rules = vec![match &problem.checking {
         Checking::Compare(comparison) => comparing(*comparison),
         Checking::Checkers(_) => "A checker reads the output.".into(),

@@ -184,7 +184,7 @@ fn header(name: &str, settings: &Settings, language: Option<&str>, calls: bool) 
         text.extend(build.into_iter().flatten());
     }
     if let Some(flags) = &settings.flags {
-        let flags = shlex::split(flags).ok_or_else(|| {
+        let mut flags = shlex::split(flags).ok_or_else(|| {
             Error::usage("a quotation mark in --flags is never closed")
                 .fix("write them as in a shell, like --flags '-Wall -ansi'")
         })?;
@@ -192,6 +192,10 @@ fn header(name: &str, settings: &Settings, language: Option<&str>, calls: bool) 
             Error::usage("nothing says which compiler --flags is for")
                 .fix("add --language, or --solution FILE")
         })?;
+        // Optimising brings out warnings that the course's own command never gives.
+        if matches!(language, "c" | "cpp") && !flags.iter().any(|flag| flag.starts_with("-O")) {
+            flags.push("-O0".into());
+        }
         let _ = write!(text, "\n[build.flags]\n{language} = {}\n", toml(flags));
     }
     Ok(text + "\n# Students see the cases under sample/, and not those under secret/.")
