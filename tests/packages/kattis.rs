@@ -133,3 +133,12 @@ fn verify_checks_inputs_and_labels_and_names_what_it_skips() {
     folder.write("p/data/secret/testdata.yaml", "input_validator_flags: 43");
     folder.run("verify p").code(1).stdout(contains("input_validators/flags"));
 }
+
+#[test]
+fn a_grammar_that_checktestdata_reads_otherwise_is_warned_of() {
+    let folder = Folder::new();
+    folder.write("p/problem.yaml", "name: p").write("p/.timelimit", "1");
+    folder.write("p/data/secret/1.in", "7\n").write("p/data/secret/1.ans", "7\n");
+    folder.write("p/input_validators/digit.ctd", "REGEX(\"\\d\") NEWLINE\n");
+    folder.run("verify ./p").stderr(contains("digit.ctd:1"));
+}

@@ -19,7 +19,7 @@ use validation::Validators;
 use super::launcher::Launcher;
 use crate::base::{Error, Result, Source};
 use crate::problem::grammar::Grammar;
-use crate::problem::{Case, Data, Problem, ProgramFile, Subtask};
+use crate::problem::{Case, Data, Format, Problem, ProgramFile, Subtask};
 use crate::run::engine::Engine;
 
 pub(crate) struct Jury<'a> {
@@ -104,7 +104,7 @@ impl<'a> Jury<'a> {
     /// Why a case does not keep a group's own constraints, whatever its name.
     fn validate_in(&self, subtask: &Subtask, case: &Case) -> Result<Option<Objection>> {
         let input = case.input.read()?;
-        let mut objection = self.grammar_of(subtask)?.and_then(|it| rejection(it, &input));
+        let mut objection = rejection(self.grammar_of(subtask)?, &input)?;
         if let (None, Some(args)) = (&objection, &subtask.validator_args) {
             objection =
                 self.validators()?.objection(self.engine, &input, Some(case), Some(args))?;
@@ -168,15 +168,20 @@ impl<'a> Jury<'a> {
 
     fn objection(&self, input: &[u8], case: Option<&Case>) -> Result<Option<Objection>> {
         // A grammar that was only guessed from the cases has no say over them.
-        let mut grammars = self.grammars()?.iter().filter(|it| case.is_none() || !it.is_inferred());
-        match grammars.find_map(|grammar| rejection(grammar, input)) {
+        let grammars = self.grammars()?.iter().filter(|it| case.is_none() || !it.is_inferred());
+        match rejection(grammars, input)? {
             Some(objection) => Ok(Some(objection)),
             None => self.validators()?.objection(self.engine, input, case, None),
         }
     }
 
     fn parse(&self, path: &Path) -> Result<Grammar> {
-        Grammar::parse(&self.problem.grammar_text(path)?, path)
+        let grammar = Grammar::parse(&self.problem.grammar_text(path)?, path)?;
+        // A package's grammar was written for checktestdata itself.
+        if self.problem.format != Format::Native {
+            grammar.dialect_warnings().into_iter().for_each(|it| self.engine.events().warn(it));
+        }
+        Ok(grammar)
     }
 
     fn grammars(&self) -> Result<&Vec<Grammar>> {
@@ -219,6 +224,11 @@ pub(crate) fn is_dialogue(problem: &Problem) -> bool {
     problem.is_interactive() || problem.passes > 1
 }
 
-fn rejection(grammar: &Grammar, input: &[u8]) -> Option<Objection> {
-    grammar.admit(input).err().map(Objection::from)
+/// The first objection of any of the grammars.
+fn rejection<'g>(
+    grammars: impl IntoIterator<Item = &'g Grammar>,
+    input: &[u8],
+) -> Result<Option<Objection>> {
+    let first = grammars.into_iter().find_map(|grammar| grammar.rejection(input).transpose());
+    Ok(first.transpose()?.map(Objection::from))
 }
