@@ -38,6 +38,11 @@ pub(super) fn find(traced: &Traced, failure: &Failure) -> Vec<Clue> {
         true => unprinted.or_else(|| chosen(site)),
         false => assigned(traced, step, word),
     };
+    // A statement that only prints what one of the program's functions returns is not at fault.
+    let functions = traced.tree.functions();
+    let mut calls = site.statement.subtree().filter_map(Node::callee);
+    let passes_on = calls.any(|name| functions.iter().any(|function| function.name == name));
+    let printed = Clue { line: printed.line.filter(|_| !passes_on), ..printed };
     led_to_it.into_iter().chain([printed]).collect()
 }
 
