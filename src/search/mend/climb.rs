@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use super::distance::Distance;
 use super::draft::{Batch, Change, Draft};
 use super::heats::{self, Finisher};
 use super::merit::{SURE, behaviour, doubt, total};
@@ -193,6 +194,9 @@ impl<'a> Climb<'a> {
                 if is_winner { winners.push((lines, draft)) } else { helpers.push(draft) }
             }
         }
+        if winners.is_empty() && !helpers.is_empty() && self.was_only_cut_short(&mut helpers[0])? {
+            winners.push((0, helpers.remove(0)));
+        }
         // Little is gained by going on without a change that has been borne out.
         if helpers.first().and_then(|it| it.changes.last()).is_some_and(|it| it.doubt == SURE) {
             self.drafts[at].delay += 2.0;
@@ -215,6 +219,22 @@ impl<'a> Climb<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// A right program may need more turns than a schema allows. So where a draft fails only by
+    /// being stopped, an ordinary build has the last word.
+    fn was_only_cut_short(&self, draft: &mut Draft) -> Result<bool> {
+        let failing: Vec<_> = draft.failing().collect();
+        if failing.iter().any(|&index| draft.outcomes[index].distance != Distance::STOPPED) {
+            return Ok(false);
+        }
+        for index in failing {
+            draft.outcomes[index] = screen::judged(&draft.variant, &self.probes[index])?;
+            if !draft.outcomes[index].distance.is_passed() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn after(&self, parent: &Draft<'a>, batch: &Batch, finisher: Finisher) -> Draft<'a> {
