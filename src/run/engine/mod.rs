@@ -4,6 +4,8 @@ mod batch;
 mod build;
 mod compile;
 #[cfg(test)]
+mod compiler_tests;
+#[cfg(test)]
 pub(crate) mod fake;
 mod installed;
 mod leaks;
@@ -16,8 +18,6 @@ mod schedule;
 mod support;
 #[cfg(test)]
 mod tests;
-#[cfg(test)]
-mod tests_with_compilers;
 mod threads;
 mod turn;
 
