@@ -21,11 +21,32 @@ use crate::search::variant::Variant;
 /// A mend that changes more is a rewrite.
 const MOST_LINES: usize = 5;
 const MOST_BATCHES: usize = 20;
-/// A build takes about as long as this many tries.
-const BUILD: usize = 100;
 /// How many changes of one batch are worked on further, and how many may be put to the proof.
 const MOST_KEPT: usize = 3;
 const MOST_PROOFS: usize = 4;
+
+/// How much a search does, which follows what builds and runs cost in its language.
+struct Effort {
+    /// How many changes may be tried, and as how many of them a build counts.
+    tries: usize,
+    build: usize,
+    /// How many cases of each kind are probes.
+    given: usize,
+    made_up: usize,
+}
+
+impl Effort {
+    fn of(language: Language) -> Self {
+        let [tries, build, given, made_up] = match language {
+            Language::C => [9000, 100, 24, 12],
+            Language::Cpp => [3500, 300, 16, 8],
+            Language::Python => [6000, 100, 20, 8],
+            Language::Rust => [2000, 100, 24, 12],
+            Language::Java => [1500, 100, 8, 4],
+        };
+        Self { tries, build, given, made_up }
+    }
+}
 
 /// The best program that the search came to.
 pub(super) struct Found {
@@ -53,13 +74,7 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
     let Some(language) = variant.trees().first().map(|tree| tree.language()) else {
         return Ok(None);
     };
-    // What may be tried in all, and on how many cases, follows what a run costs.
-    let (mut tries, given, made_up) = match language {
-        Language::C | Language::Cpp => (9000, 24, 12),
-        Language::Python => (6000, 20, 8),
-        Language::Rust => (2000, 24, 12),
-        Language::Java => (1500, 8, 4),
-    };
+    let Effort { mut tries, build, given, made_up } = Effort::of(language);
     // Outside Python, each made-up call is compiled into a build of its own.
     let has_built_calls = request.judge.problem().has_calls() && language != Language::Python;
     let made_up = if has_built_calls { 0 } else { made_up };
@@ -107,7 +122,7 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
         else {
             continue;
         };
-        tries -= (batch.together.len() + BUILD * (1 + batch.alone.len())).min(tries);
+        tries -= (batch.together.len() + build * (1 + batch.alone.len())).min(tries);
         if let Some((draft, proof)) = climb.try_batch(at, batch)? {
             return climb.found(draft, proof).map(Some);
         }
