@@ -53,7 +53,7 @@ fn an_overflow_in_a_long_sum_shrinks_to_the_numbers_that_it_takes() {
     folder.run("generate").success();
 
     let found = findings(folder.run(&format!("explain array sum.c --json {UNHURRIED}")));
-    assert_eq!(outline(&found), "integer-overflow@7");
+    assert_eq!(outline(&found), "integer-overflow@7 integer-overflow@11");
     assert_eq!((text(&found[0], "case"), numbers(&found[0])[0]), ("secret/long", 3));
 }
 

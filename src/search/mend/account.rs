@@ -76,7 +76,11 @@ fn step(request: &Request, found: &Found, group: &Group, all: &[Hunk]) -> Result
             .transpose()?
             .flatten(),
         cause: causes.join(" "),
-        change: instruction::of(file, &group.hunks),
+        change: match group.changes[..] {
+            [only] => instruction::of_one(&only.mutation),
+            _ => None,
+        }
+        .unwrap_or_else(|| instruction::of(file, &group.hunks)),
         mistake: main.mutation.reason.mistake.to_owned(),
         patch: patch::unified(file, &group.hunks, all),
     }))

@@ -177,7 +177,10 @@ fn proved(recorded: &mut Vec<Recorded>, repair: &Repair, failure: &Finding) -> V
         own.guesses.clear();
         if !is_cured && own.message != step.cause {
             own.observe(&step.cause);
-            own.mistake = told.mistake;
+            // Going outside an array is a group of its own, whatever led there.
+            if own.kind != FindingKind::OutOfBounds {
+                own.mistake = told.mistake;
+            }
         }
         Finding { change: told.change, mend: told.mend, ..own }
     };
