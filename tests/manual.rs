@@ -137,8 +137,9 @@ fn every_command_has_an_example_a_completion_and_help_that_fits() {
 fn every_link_leads_somewhere() {
     let link = Regex::new(r"\]\(([^)#:]+)(#[^)]*)?\)").unwrap();
     let pages = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
-    for page in
-        pages.chain([repository("README.md")]).filter(|page| page.extension().unwrap() == "md")
+    for page in pages
+        .chain([repository("README.md")])
+        .filter(|page| page.extension().is_some_and(|it| it == "md"))
     {
         for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
             assert!(
