@@ -12,6 +12,8 @@ use tempfile::TempDir;
 use crate::located::is_near_fix;
 
 const MOST_LINES: usize = 5;
+/// On a right program the search for a failing input goes on for as long as it may.
+const BRIEF: &str = "3s";
 
 pub struct Set {
     root: PathBuf,
@@ -72,7 +74,9 @@ impl Set {
         if passes != is_right {
             return None;
         }
-        let (_, report, explain_seconds) = self.kibitzer(&["explain", problem], program);
+        let budget: &[&str] = if is_right { &["--budget", BRIEF] } else { &[] };
+        let (_, report, explain_seconds) =
+            self.kibitzer(&[&["explain", problem], budget].concat(), program);
         let findings = report["findings"].as_array().cloned().unwrap_or_default();
         let line = findings.first().and_then(|it| it["line"].as_u64()).map(|line| line as usize);
         Some(Outcome {
@@ -121,7 +125,7 @@ impl Set {
         patches.iter().map(|patch| lines_changed(patch)).sum::<usize>() <= MOST_LINES
             && patches.iter().all(applies)
             && self.kibitzer(&["judge", problem], &copy).0
-            && self.kibitzer(&["explain", problem, "--seed", "7919", "--hints", "input"], &copy).0
+            && self.kibitzer(&["explain", problem, "--seed", "7919", "--budget", BRIEF], &copy).0
     }
 }
 
