@@ -113,7 +113,7 @@ fn a_rejudging_changes_no_mark_until_it_is_applied_and_survives_a_restart() {
     assert!(page(&server).contains("nothing to rejudge"));
 
     // New flags change no problem, so the teacher asks for everything.
-    folder.write("languages.toml", "version = 1\n[c]\nflags = ['-Dscanf=no_such_function']\n");
+    folder.write("languages.toml", "version = 1\n[c]\nflags = ['-Dprintf=no_such_function']\n");
     rejudge(&server, "start-all");
     eventually("it is rejudged", || page(&server).contains("Marks that would change: 3"));
 }
