@@ -27,9 +27,10 @@ const MOST_PROOFS: usize = 4;
 
 /// How much a search does, which follows what builds and runs cost in its language.
 struct Effort {
-    /// How many changes may be tried, and as how many of them a build counts.
+    /// How many changes may be tried, and as how many of them a build and a stopped run count.
     tries: usize,
     build: usize,
+    stop: usize,
     /// How many cases of each kind are probes.
     given: usize,
     made_up: usize,
@@ -37,14 +38,14 @@ struct Effort {
 
 impl Effort {
     fn of(language: Language) -> Self {
-        let [tries, build, given, made_up] = match language {
-            Language::C => [9000, 100, 24, 12],
-            Language::Cpp => [3500, 300, 16, 8],
-            Language::Python => [6000, 100, 20, 8],
-            Language::Rust => [2000, 100, 24, 12],
-            Language::Java => [1500, 100, 8, 4],
+        let [tries, build, stop, given, made_up] = match language {
+            Language::C => [9000, 100, 0, 24, 12],
+            Language::Cpp => [3500, 300, 1, 16, 8],
+            Language::Python => [6000, 100, 12, 20, 8],
+            Language::Rust => [2000, 100, 1, 24, 12],
+            Language::Java => [1500, 100, 1, 8, 4],
         };
-        Self { tries, build, given, made_up }
+        Self { tries, build, stop, given, made_up }
     }
 }
 
@@ -67,6 +68,8 @@ struct Climb<'a> {
     drafts: Vec<Draft<'a>>,
     /// The sources and the behaviours of the drafts so far.
     seen: HashSet<Digest>,
+    /// How many runs of the last batch were stopped.
+    stops: usize,
 }
 
 pub(super) fn run(request: &Request) -> Result<Option<Found>> {
@@ -74,7 +77,7 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
     let Some(language) = variant.trees().first().map(|tree| tree.language()) else {
         return Ok(None);
     };
-    let Effort { mut tries, build, given, made_up } = Effort::of(language);
+    let Effort { mut tries, build, stop, given, made_up } = Effort::of(language);
     // Outside Python, each made-up call is compiled into a build of its own.
     let has_built_calls = request.judge.problem().has_calls() && language != Language::Python;
     let made_up = if has_built_calls { 0 } else { made_up };
@@ -96,6 +99,7 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
         has_runner,
         drafts,
         seen: HashSet::new(),
+        stops: 0,
     };
     let models: Vec<_> =
         request.models.iter().map(|it| Variant::new(request.judge, it.clone())).collect();
@@ -126,6 +130,7 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
         if let Some((draft, proof)) = climb.try_batch(at, batch)? {
             return climb.found(draft, proof).map(Some);
         }
+        tries = tries.saturating_sub(stop * climb.stops);
     }
     climb.best_partial()
 }
@@ -195,6 +200,7 @@ impl<'a> Climb<'a> {
             &batch.alone,
         )?;
         let finishers = heats::run(&screen, parent, &self.probes, &batch.mutations, self.deadline)?;
+        self.stops = screen.stops();
         let (mut winners, mut helpers) = (Vec::new(), Vec::<Draft>::new());
         for finisher in finishers {
             let is_winner = finisher.outcomes.iter().all(|it| it.distance.is_passed());

@@ -1,6 +1,7 @@
 //! Running a batch of changes on a probe: as one schema where that can be done, else one by one.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::probe::{Outcome, Probe};
@@ -23,6 +24,7 @@ pub(super) struct Screen<'a> {
     language: Language,
     schemas: Vec<(Schema, Program)>,
     alone: HashMap<usize, Variant<'a>>,
+    stops: AtomicUsize,
     /// The changes that compiled, or may yet.
     pub changes: Vec<usize>,
 }
@@ -50,6 +52,7 @@ impl<'a> Screen<'a> {
             base,
             language: tree.language(),
             schemas: Vec::new(),
+            stops: AtomicUsize::new(0),
             changes: alone.keys().copied().collect(),
             alone,
         };
@@ -80,6 +83,11 @@ impl<'a> Screen<'a> {
         }
         screen.changes.sort_unstable();
         Ok(screen)
+    }
+
+    /// How many runs have been stopped, each of which took its whole allowance or crashed.
+    pub fn stops(&self) -> usize {
+        self.stops.load(Ordering::Relaxed)
     }
 
     /// How the program does as it stands.
@@ -134,6 +142,7 @@ impl<'a> Screen<'a> {
                     _ => probe.outcome(judge, end, output)?,
                 };
                 outcomes.insert(change, outcome);
+                self.stops.fetch_add(usize::from(end == End::Stopped), Ordering::Relaxed);
                 done += usize::from(change.is_some());
             }
             match changes.get(done + 1..) {
