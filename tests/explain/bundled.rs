@@ -31,10 +31,10 @@ const WRONG: [(&str, &str, &str); 28] = [
     ("2243/wrong_answer/slash_n.cpp", "output-format@37", "backslash"),
     ("1657/rejected/blank_lines.cpp", "output-format@13", "extra blank lines"),
     ("1657/rejected/pasted_from_web.cpp", "compile@6 compile@26", "no-break space"),
-    ("1657/wrong_answer/at_least_one_query.cpp", "wrong-answer", "should not be there"),
+    ("1657/wrong_answer/at_least_one_query.cpp", "wrong-answer@12", "should not be there"),
     ("1657/wrong_answer/lower_case_inf.cpp", "output-format@21", "`inf` for `Inf`"),
     ("1657/wrong_answer/prompts.cpp", "output-format@7", "Enter the number"),
-    ("1657/wrong_answer/same_square.cpp", "wrong-answer", "expected `0`, got `1`"),
+    ("1657/wrong_answer/same_square.cpp", "wrong-answer@14", "expected `0`, got `1`"),
 ];
 
 /// Every bundled submission, named as in [`WRONG`].

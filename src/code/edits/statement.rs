@@ -3,7 +3,8 @@
 use super::mutation::{Cost, Mutation, Operator, brief, quoted};
 use super::variable::nearby;
 use crate::code::outline::{
-    Base, Gap, Name, Outline, is_block, is_declaration, is_exit, is_print, is_statement,
+    Base, Gap, Name, Outline, is_block, is_conditional, is_declaration, is_exit, is_print,
+    is_statement,
 };
 use crate::code::syntax::{Edit, Language, Node};
 
@@ -62,12 +63,12 @@ fn dropped(outline: &Outline, statement: Node) -> Mutation {
     let mutation = Mutation::removing(Operator::Statement, outline.tree, statement);
     let own = quoted(statement);
     match statement {
-        _ if is_print(statement) => {
-            Mutation { operator: Operator::Output, ..mutation }.costing(2).because(
+        _ if is_print(statement) => Mutation { operator: Operator::Output, ..mutation }
+            .costing(2 + Cost::from(is_conditional(statement)))
+            .because(
                 "extra text in the output",
                 format!("{own} prints something that the answer does not have."),
-            )
-        }
+            ),
         _ if is_exit(statement) => mutation
             .costing(3)
             .because("leaving too early", format!("{own} leaves before the work is done.")),

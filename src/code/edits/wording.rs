@@ -9,7 +9,7 @@ use super::clues::{Clues, Sighting};
 use super::mutation::{Mutation, Operator, brief, quoted};
 use super::structure::added_else;
 use crate::base::text;
-use crate::code::outline::{Literal, Outline, Piece, is_print, statement_of};
+use crate::code::outline::{Literal, Outline, Piece, is_conditional, is_print, statement_of};
 use crate::code::syntax::{Language, Node};
 
 /// How much of an output is compared. A fault of wording shows early.
@@ -270,6 +270,10 @@ fn prompts(outline: &Outline, clues: &Clues) -> Vec<Mutation> {
             quoted(literal.node)
         );
         let is_asking = statement.is_none_or(|it| is_before_reading(outline, it.range().end));
+        // Text that only one branch prints is more likely one of the answers.
+        if !is_asking && statement.is_some_and(is_conditional) {
+            continue;
+        }
         by_line.insert(
             mutation.edits[0].range.start,
             (is_asking, mutation.because("a prompt or a message in the output", cause)),

@@ -49,6 +49,11 @@ pub(crate) fn statement_of(node: Node<'_>) -> Option<Node<'_>> {
     once(node).chain(node.ancestors()).find(|&it| is_statement(it))
 }
 
+/// Whether it lies in a branch of an `if`.
+pub(crate) fn is_conditional(statement: Node) -> bool {
+    statement.ancestors().any(|outer| outer.is(&["if_statement", "if_expression"]))
+}
+
 /// Whether it is a `return`, a `break` or a `continue`.
 pub(crate) fn is_exit(statement: Node) -> bool {
     regex!(r"^(?-u:return|continue|break|exit)(?-u:\b)").is_match(statement.text())

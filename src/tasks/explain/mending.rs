@@ -174,7 +174,8 @@ fn proved(recorded: &mut Vec<Recorded>, repair: &Repair, failure: &Finding) -> V
     let finding = |(step, twin): (&Step, Option<Recorded>)| {
         let told = of_step(step, repair, failure);
         let Some(Recorded { finding: mut own, is_cured, .. }) = twin else { return told };
-        own.guesses.clear();
+        // General advice is needless beside a mend, but what `scanf` does at the end is not.
+        own.guesses.retain(|guess| own.kind == FindingKind::Hang && guess.contains('`'));
         if !is_cured && own.message != step.cause {
             own.observe(&step.cause);
             // Going outside an array is a group of its own, whatever led there.
