@@ -26,7 +26,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "LEVEL", default_value = "mend")]
     hints: HintLevel,
     /// About how long the whole command may take
-    #[arg(long, value_name = "TIME", default_value = "20s")]
+    #[arg(long, value_name = "TIME", default_value = "40s")]
     budget: TimeSpan,
     /// Chooses the inputs that are made up; the same seed gives the same ones
     #[arg(long, value_name = "NUMBER", default_value_t = 0)]
