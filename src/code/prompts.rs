@@ -33,7 +33,9 @@ pub(crate) fn of(source: &Source, language: &str) -> Vec<String> {
     for (index, tree) in trees.iter().enumerate() {
         for node in tree.nodes() {
             let text = argument_of_input(node).or_else(|| printed_before_a_read(node));
-            if let Some(text) = text.filter(|text| !text.trim().is_empty() && !is_in_branch(node)) {
+            if let Some(text) =
+                text.filter(|text| !text.trim().is_empty() && !is_chosen(node, &trees))
+            {
                 prompts.push(text);
                 used.push((index, node.range()));
             }
@@ -64,6 +66,27 @@ fn has_asking_word(text: &str) -> bool {
         | ^\W*(input|type|give|choose|insert)\s | 输入 | 入力"
     )
     .is_match(text)
+}
+
+/// Whether a branch decides if it runs: one round it, or round a call that leads to it.
+fn is_chosen<'t>(node: Node<'t>, trees: &'t [Tree]) -> bool {
+    let mut unseen: Vec<_> = trees.iter().flat_map(Tree::functions).collect();
+    let mut pending = vec![node];
+    while let Some(node) = pending.pop() {
+        if is_in_branch(node) {
+            return true;
+        }
+        // Nodes of different files can be equal, so the text is compared too.
+        let is_own = |function: Node| {
+            node.function().is_some_and(|it| it == function && it.text() == function.text())
+        };
+        for function in unseen.extract_if(.., |function| is_own(function.node)) {
+            pending.extend(
+                trees.iter().flat_map(Tree::nodes).filter(|it| it.callee() == Some(function.name)),
+            );
+        }
+    }
+    false
 }
 
 fn is_in_branch(node: Node) -> bool {
@@ -241,5 +264,16 @@ mod tests {
     #[test]
     fn answers_alone_show_only_prompts_that_ask_in_words() {
         assert_eq!(at_start_of("Enter a: Enter b:\nThe sum is: "), ["Enter a: ", "Enter b:\n"]);
+    }
+
+    #[test]
+    fn a_text_that_a_branch_reaches_through_calls_is_no_prompt() {
+        let helpers = "def ask(): return input('Too low: ')\ndef again(): return ask()\n";
+        let prompts = |rest: &str| {
+            let file = crate::base::SourceFile::new("a.py", format!("{helpers}{rest}"));
+            of(&Source::new("", vec![file]), "python")
+        };
+        assert_eq!(prompts("again()\n"), ["Too low: "]);
+        assert_eq!(prompts("if guess < 5: again()\n"), [""; 0]);
     }
 }
