@@ -1,7 +1,7 @@
 //! A program before it is built.
 
 use std::borrow::Cow;
-use std::ops::Not;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -27,10 +27,8 @@ pub(crate) struct SourceFile {
     /// Relative, with `/` between folders.
     pub path: String,
     pub bytes: Arc<[u8]>,
-    /// Whether it was saved with CRLF line ends. A patch for its author has to have them too.
-    pub crlf: bool,
-    /// Whether it was saved with a byte order mark.
-    pub bom: bool,
+    /// The bytes as they were saved, if decoding changed them. A patch for its author has to fit these.
+    pub saved: Option<Arc<[u8]>>,
 }
 
 impl Source {
@@ -70,7 +68,7 @@ impl Source {
 
 impl SourceFile {
     pub fn new(path: impl Into<String>, bytes: impl AsRef<[u8]>) -> Self {
-        Self { path: path.into(), bytes: bytes.as_ref().into(), crlf: false, bom: false }
+        Self { path: path.into(), bytes: bytes.as_ref().into(), saved: None }
     }
 
     pub fn text(&self) -> Cow<'_, str> {
@@ -94,10 +92,8 @@ struct StoredFile {
     path: String,
     #[serde(flatten)]
     content: Content,
-    #[serde(default, skip_serializing_if = "Not::not")]
-    crlf: bool,
-    #[serde(default, skip_serializing_if = "Not::not")]
-    bom: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    saved: Option<Content>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -107,11 +103,22 @@ enum Content {
     Bytes(Vec<u8>),
 }
 
+impl Content {
+    fn of(bytes: Arc<[u8]>) -> Self {
+        String::from_utf8(bytes.to_vec()).map_or_else(|it| Self::Bytes(it.into_bytes()), Self::Text)
+    }
+
+    fn into_bytes(self) -> Arc<[u8]> {
+        match self {
+            Self::Text(text) => text.into_bytes().into(),
+            Self::Bytes(bytes) => bytes.into(),
+        }
+    }
+}
+
 impl From<SourceFile> for StoredFile {
-    fn from(file: SourceFile) -> Self {
-        let text = String::from_utf8(file.bytes.to_vec());
-        let content = text.map_or_else(|error| Content::Bytes(error.into_bytes()), Content::Text);
-        Self { path: file.path, content, crlf: file.crlf, bom: file.bom }
+    fn from(SourceFile { path, bytes, saved }: SourceFile) -> Self {
+        Self { path, content: Content::of(bytes), saved: saved.map(Content::of) }
     }
 }
 
@@ -119,15 +126,11 @@ impl TryFrom<StoredFile> for SourceFile {
     type Error = String;
 
     /// The path will be written below a build's folder, and may have come from another machine.
-    fn try_from(StoredFile { path, content, crlf, bom }: StoredFile) -> Result<Self, String> {
+    fn try_from(StoredFile { path, content, saved }: StoredFile) -> Result<Self, String> {
         if path.contains('\0') || path.split('/').any(|part| matches!(part, "" | "." | "..")) {
             return Err(format!("{path:?} is not a plain relative path"));
         }
-        let bytes = match content {
-            Content::Text(text) => text.into_bytes().into(),
-            Content::Bytes(bytes) => bytes.into(),
-        };
-        Ok(Self { path, bytes, crlf, bom })
+        Ok(Self { path, bytes: content.into_bytes(), saved: saved.map(Content::into_bytes) })
     }
 }
 

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use regex::{Captures, Regex, regex};
 
+use super::preprocessor::switched_off;
 use crate::base::{Position, SourceFile, SourceLine, text};
 
 /// The most of a source line that is quoted, in columns.
@@ -132,13 +133,12 @@ fn blanked(text: &str, ranges: impl IntoIterator<Item = Range<usize>>) -> String
 
 /// Line `line` of `file`, counted from 1, made safe to show.
 pub(crate) fn quote(file: &SourceFile, line: usize) -> Option<SourceLine> {
-    let whole = file.text();
+    Some(SourceLine { file: file.path.clone(), line, text: quoted_line(&file.text(), line)? })
+}
+
+pub(super) fn quoted_line(whole: &str, line: usize) -> Option<String> {
     let text = whole.lines().nth(line.checked_sub(1)?)?.trim_matches([' ', '\t']);
-    Some(SourceLine {
-        file: file.path.clone(),
-        line,
-        text: text::clip(text.replace('\t', " "), LINE_WIDTH),
-    })
+    Some(text::clip(text.replace('\t', " "), LINE_WIDTH))
 }
 
 /// What the compiler sees of a file: no comments, and no lines that the preprocessor drops.
@@ -195,50 +195,6 @@ impl<'a> Code<'a> {
     pub fn place(&self, offset: usize) -> Option<SourceLine> {
         quote(self.file, Position::of_offset(self.text.as_bytes(), offset).line)
     }
-}
-
-/// The lines that the preprocessor certainly drops.
-fn switched_off(text: &str) -> Vec<Range<usize>> {
-    let mut defined = vec!["ONLINE_JUDGE", "linux", "unix"];
-    // Whether each open branch is taken, where that is known.
-    let mut branches: Vec<Option<bool>> = Vec::new();
-    let mut dropped = Vec::new();
-    let mut start = 0;
-    for line in text.split_inclusive('\n') {
-        let off = branches.contains(&Some(false));
-        if off {
-            dropped.push(start..start + line.len());
-        }
-        start += line.len();
-        let Some(parts) = regex!(r"^[ \t]*#[ \t]*([a-z]+)[ \t]*(.*)").captures(line) else {
-            continue;
-        };
-        let (_, [directive, rest]) = parts.extract();
-        let rest = rest.trim();
-        match (directive, branches.last_mut()) {
-            ("define", _) if !off => defined.extend(rest.split([' ', '\t', '(']).next()),
-            ("ifdef" | "if", _) => branches.push(holds(rest, &defined)),
-            ("ifndef", _) => branches.push(holds(rest, &defined).map(|holds| !holds)),
-            ("else", Some(taken)) => *taken = taken.map(|taken| !taken),
-            ("elif", Some(taken)) => *taken = None,
-            ("endif", _) => drop(branches.pop()),
-            _ => {}
-        }
-    }
-    dropped
-}
-
-/// The value of a condition that only asks about one macro.
-fn holds(condition: &str, defined: &[&str]) -> Option<bool> {
-    let simple = regex!(r"(?-u)^(!?)\s*(?:defined\b)?[\s(]*(\w+)[\s)]*$");
-    let (_, [not, name]) = simple.captures(condition)?.extract();
-    let value = match name.parse::<u64>() {
-        Ok(number) => number != 0,
-        // The compiler's own macros.
-        Err(_) if name.starts_with("__") => return None,
-        Err(_) => defined.contains(&name),
-    };
-    Some(value == not.is_empty())
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ pub(crate) mod drivers;
 pub(crate) mod edits;
 pub(crate) mod lexical;
 pub(crate) mod outline;
+mod preprocessor;
 pub(crate) mod probes;
 pub(crate) mod programs;
 pub(crate) mod prompts;

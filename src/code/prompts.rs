@@ -9,22 +9,6 @@ use super::syntax::{Language, Node, Tree};
 use crate::base::Source;
 
 const STRINGS: [&str; 2] = ["string_literal", "string"];
-/// Code that runs for some inputs only. What it prints tells which, as "Too low: " does.
-const BRANCHES: [&str; 12] = [
-    "if_statement",
-    "if_expression",
-    "switch_statement",
-    "switch_expression",
-    "match_statement",
-    "match_expression",
-    "conditional_expression",
-    "ternary_expression",
-    "boolean_operator",
-    "catch_clause",
-    "except_clause",
-    "else_clause",
-];
-
 /// The prompts as they are printed, the longest first.
 pub(crate) fn of(source: &Source, language: &str) -> Vec<String> {
     let trees: Vec<_> =
@@ -73,29 +57,17 @@ fn is_chosen<'t>(node: Node<'t>, trees: &'t [Tree]) -> bool {
     let mut unseen: Vec<_> = trees.iter().flat_map(Tree::functions).collect();
     let mut pending = vec![node];
     while let Some(node) = pending.pop() {
-        if is_in_branch(node) {
+        if node.is_conditional() {
             return true;
         }
-        // Nodes of different files can be equal, so the text is compared too.
-        let is_own = |function: Node| {
-            node.function().is_some_and(|it| it == function && it.text() == function.text())
-        };
-        for function in unseen.extract_if(.., |function| is_own(function.node)) {
+
+        for function in unseen.extract_if(.., |function| node.function() == Some(function.node)) {
             pending.extend(
                 trees.iter().flat_map(Tree::nodes).filter(|it| it.callee() == Some(function.name)),
             );
         }
     }
     false
-}
-
-fn is_in_branch(node: Node) -> bool {
-    let upwards = std::iter::once(node).chain(node.ancestors());
-    upwards.zip(node.ancestors()).any(|(child, outer)| {
-        outer.is(&BRANCHES)
-            && child.role() != "condition"
-            && !outer.field_text("condition").contains("__name__")
-    })
 }
 
 /// Python's `input("text")`.
@@ -109,18 +81,8 @@ fn printed_before_a_read(statement: Node) -> Option<String> {
     let text = fixed_print(statement)?;
     let asks = text.trim_end().ends_with([':', '?', '>', '=', '：']) || has_asking_word(&text);
     let complains = regex!(r"(?i)invalid|error|wrong|incorrect").is_match(&text);
-    let later = statement.parent()?.children().skip_while(|&other| other != statement).skip(1);
-    let next = later.into_iter().find(|&other| reads(other) || !is_idle(other))?;
-    (asks && !complains && reads(next)).then_some(text)
-}
-
-fn reads(statement: Node) -> bool {
-    let reader = regex!(
-        r"^(\w*scanf(_s)?|cin|f?gets(_s)?|getline|getchar|input|next([A-Z]\w*)?|read(_?[lL]ine)?|stdin)$"
-    );
-    statement
-        .subtree()
-        .any(|part| part.kind().ends_with("identifier") && reader.is_match(part.text()))
+    let next = statement.following().find(|&other| other.reads_input() || !is_idle(other))?;
+    (asks && !complains && next.reads_input()).then_some(text)
 }
 
 /// Whether a statement may stand between a prompt and its read: it prints nothing computed.
@@ -254,6 +216,7 @@ mod tests {
                 r#"void f() { while (n < 0) { puts("Invalid, enter again:"); scanf("%d", &n); } }"#,
             ),
             ("python", "if g < x:\n  g = input('Too low: ')\nelse:\n  g = input('Too high: ')"),
+            ("c", r#"void f() { printf("Series: "); for (;;) { nextTerm = a + b; a = input; } }"#),
             ("python", "input(f'Total {t}: ')\ninput('-')"),
             ("python", "a = input('Name: ')\nprint('Name: ' + a)"),
         ] {

@@ -88,6 +88,12 @@ impl Case {
         Self { sample: name.starts_with("sample/"), name, input, answer, settings: Arc::default() }
     }
 
+    /// Whether students see its real input and answer, and not other files in their place.
+    pub fn is_shown_whole(&self) -> bool {
+        let Shown { input, answer, .. } = &self.settings.shown;
+        self.sample && input.is_none() && answer.is_none()
+    }
+
     /// The text of its call, if it is one.
     pub fn call(&self) -> Result<Option<String>> {
         let text = self.settings.call.as_ref().map(|_| self.input.read()).transpose()?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::budget;
 use crate::base::{ByteSize, Limits, Result, Source, SourceFile, SourceLine, TimeSpan};
 use crate::code::lexical;
-use crate::code::syntax::{Edit, Tree};
+use crate::code::syntax::{Edit, Language, Tree};
 use crate::judge::{Judge, Trial};
 use crate::problem::Case;
 use crate::run::engine::{Build, BuildMode, Program};
@@ -49,11 +49,10 @@ impl<'a> Variant<'a> {
     /// Its files of code that can be parsed.
     pub fn trees(&self) -> &[Tree] {
         self.trees.get_or_init(|| {
-            let (engine, language) = (self.judge.engine(), self.language());
+            let language = self.language();
             let is_code = |file: &&SourceFile| {
                 self.source.files.len() == 1
-                    || file.extension().starts_with('h')
-                    || engine.language_of(&Source::new("", vec![(*file).clone()])) == Some(language)
+                    || Language::with_id(language).is_some_and(|it| it.is_code(&file.path))
             };
             let files = self.source.files.iter().filter(is_code).take(MOST_FILES);
             files.filter_map(|file| Tree::parse(file, language)).collect()

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
-use memchr::memmem;
 use walkdir::WalkDir;
 
 use super::is_litter;
@@ -23,9 +21,8 @@ pub(crate) fn decoded(path: impl Into<String>, bytes: &[u8]) -> SourceFile {
     if text::is_binary(bytes) {
         SourceFile::new(path, bytes)
     } else {
-        let crlf = [&b"\r\n"[..], b"\r\0\n"].iter().any(|end| memmem::find(bytes, end).is_some());
-        let bom = Encoding::for_bom(bytes).is_some();
-        SourceFile { crlf, bom, ..SourceFile::new(path, text::decode(bytes)) }
+        let file = SourceFile::new(path, text::decode(bytes));
+        SourceFile { saved: (*file.bytes != *bytes).then(|| bytes.into()), ..file }
     }
 }
 

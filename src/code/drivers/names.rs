@@ -1,7 +1,7 @@
 //! The functions and types that a file defines.
 
 use crate::base::SourceFile;
-use crate::code::syntax::{Language, Node, Tree};
+use crate::code::syntax::{self, Language, Node, Tree};
 
 /// A function, a method or a type.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,7 +13,6 @@ pub(super) struct Definition {
     pub is_member: bool,
 }
 
-const FUNCTIONS: [&str; 3] = ["function_definition", "method_declaration", "function_item"];
 pub(super) const TYPES: [&str; 9] = [
     "class_definition",
     "class_declaration",
@@ -27,26 +26,16 @@ pub(super) const TYPES: [&str; 9] = [
 ];
 
 pub(super) fn parse(file: &SourceFile, language: Language) -> Option<Tree> {
-    let (id, extensions): (_, &[_]) = match language {
-        Language::C => ("c", &["c"]),
-        Language::Cpp => ("cpp", &["cpp", "cc", "cxx", "c++", "c"]),
-        Language::Rust => ("rust", &["rs"]),
-        Language::Python => ("python", &["py", "py3"]),
-        Language::Java => ("java", &["java"]),
-    };
-    let is_code = extensions.iter().any(|known| known.eq_ignore_ascii_case(file.extension()))
-        || language.is_c_family() && is_header(file);
-    Tree::parse(file, id).filter(|_| is_code)
+    Tree::parse(file, language.id()).filter(|_| language.is_code(&file.path))
 }
 
 pub(super) fn is_header(file: &SourceFile) -> bool {
-    ["h", "hh", "hpp", "hxx", "inc", "tpp"].contains(&&*file.extension().to_ascii_lowercase())
+    syntax::is_header(&file.path)
 }
-
 pub(super) fn definitions(file: &SourceFile, language: Language) -> Vec<Definition> {
     let Some(tree) = parse(file, language) else { return Vec::new() };
     let definition = |node: Node| {
-        let body = node.field("body").filter(|_| node.is(&FUNCTIONS) || node.is(&TYPES));
+        let body = node.field("body").filter(|_| node.is_function() || node.is(&TYPES));
         described(node, body?.range().start)
     };
     tree.nodes().filter_map(definition).collect()
@@ -58,7 +47,7 @@ pub(super) fn declarations(file: &SourceFile, language: Language) -> Vec<Definit
     let is_prototype = |node: &Node| match node.kind() {
         "declaration" | "field_declaration" => {
             declarators(*node).any(|part| part.kind() == "function_declarator")
-                && node.ancestors().all(|outer| !outer.is(&FUNCTIONS))
+                && node.ancestors().all(|outer| !outer.is_function())
         }
         "method_declaration" => node.field("body").is_none(),
         _ => false,
@@ -72,7 +61,7 @@ fn described(node: Node, heading_end: usize) -> Option<Definition> {
     let heading = heading.split_whitespace().collect::<Vec<_>>().join(" ");
     let is_static = node.language() == Language::Java && mentions(&heading, "static");
     let is_inside =
-        |outer: Node| outer.is(&TYPES) || outer.is(&FUNCTIONS) || outer.is(&["impl_item"]);
+        |outer: Node| outer.is(&TYPES) || outer.is_function() || outer.is(&["impl_item"]);
     Some(Definition {
         name: name.text().rsplit("::").next()?.trim().to_owned(),
         heading: heading.trim_end_matches([':', ';', ' ']).to_owned(),

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::mutation::{Mutation, Operator, Promise, brief};
+use crate::base::Position;
 use crate::code::outline::{binary, is_number};
 use crate::code::syntax::{Constants, Edit, Language, Node, Size, Tree, integer};
 
@@ -62,7 +63,7 @@ pub(crate) fn capacities(tree: &Tree) -> Vec<Capacity> {
         for size in array.sizes.iter().filter(|size| size.value.is_none_or(|it| it >= SMALLEST)) {
             let mut found = Capacity {
                 array: array.name.clone(),
-                line: line_at(tree, size.range.start),
+                line: Position::of_offset(tree.text().as_bytes(), size.range.start).line,
                 size: size.value,
                 is_masked: false,
                 promise: Promise::high_if(size.value.is_some()),
@@ -88,10 +89,6 @@ pub(crate) fn capacities(tree: &Tree) -> Vec<Capacity> {
 fn is_one_operand(expression: &str) -> bool {
     let inside = expression.strip_prefix('(').and_then(|it| it.strip_suffix(')'));
     inside.is_some_and(|it| !it.contains(')')) || expression.chars().all(char::is_alphanumeric)
-}
-
-fn line_at(tree: &Tree, offset: usize) -> usize {
-    1 + tree.text().bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
 /// For a size such as `MAX` or `MAX + 5`, it is the constant that gets too small, wherever it is
@@ -129,7 +126,7 @@ fn add_other_uses(capacity: &mut Capacity, tree: &Tree) {
     }
 }
 
-/// The size of a table is none: it has to go on matching the entries.
+/// A lookup table's size is no bound, since it has to go on matching the table's entries.
 fn is_bound(node: Node) -> bool {
     let is_range = |outer: Node| outer.is(&["range_expression"]) || outer.callee() == Some("range");
     let is_signature = |outer: Node| outer.role() == "parameters" || outer.role() == "return_type";

@@ -1,7 +1,5 @@
 //! `condition` and `special-case`: a test that is missing, in whole or in part.
 
-use regex::regex;
-
 use super::mutation::{Cost, Mutation, Operator, brief, quoted};
 use super::variable::nearby;
 use crate::code::outline::{
@@ -49,7 +47,7 @@ pub(super) fn joined(test: Node, part: &str) -> impl Iterator<Item = Mutation> {
 }
 
 /// Tests for the values at the edge of a name's range. Any other number would only fit a case.
-fn edges(language: Language, name: &Name) -> Vec<String> {
+pub(super) fn edges(language: Language, name: &Name) -> Vec<String> {
     let own = name.text();
     let mut all = Vec::new();
     if name.class.is_numeric() && name.class.base != Base::Character && !name.is_constant {
@@ -151,9 +149,9 @@ fn is_early(outline: &Outline, gap: Gap) -> bool {
     else {
         return false;
     };
-    let reads = |node: Node| regex!(r"scanf|cin|input|\.next|read").is_match(node.text());
+
     let is_preparing = |node: Node| {
-        !is_statement(node) || (!node.is_loop() && (reads(node) || is_declaration(node)))
+        !is_statement(node) || (!node.is_loop() && (node.reads_input() || is_declaration(node)))
     };
     let mut earlier = block.children().take_while(|&it| it != gap.neighbour);
     let is_python = outline.language == Language::Python;

@@ -1,5 +1,7 @@
 //! `constant`: the wrong number, character or truth value.
 
+use std::collections::BTreeMap;
+
 use super::clues::Clues;
 use super::mutation::{Cost, Mutation, Operator, quoted, surroundings};
 use crate::code::outline::{Base, Binding, Outline, assignment, binary, is_number, statement_of};
@@ -15,6 +17,7 @@ pub(super) fn mends(outline: &Outline, clues: &Clues) -> Vec<Mutation> {
         .filter(|&it| is_number(it) || is_character(it))
         .collect();
     known.retain(|it| !matches!(it.text(), "0" | "1") && it.role() != "size");
+    let mut alike_changes: BTreeMap<(&str, String), Vec<Mutation>> = BTreeMap::new();
     for node in constants(outline) {
         let mut others: Vec<(String, Cost)> = Vec::new();
         let alike = known.iter().filter(|&&it| is_character(it) == is_character(node));
@@ -35,7 +38,16 @@ pub(super) fn mends(outline: &Outline, clues: &Clues) -> Vec<Mutation> {
             );
             others.extend(extremes(outline, node));
         }
-        all.extend(others.iter().map(|(text, cost)| changed(node, text).costing(*cost)));
+        for (text, cost) in others {
+            let is_near = text.len() > 2 && strsim::levenshtein(node.text(), &text) == 1;
+            let mutation = changed(node, &text).costing(if is_near { 2 } else { cost });
+            alike_changes.entry((node.text(), text)).or_default().push(mutation);
+        }
+    }
+    // A number that is wrong in one place is usually wrong in the others too.
+    for ((own, _), each) in alike_changes {
+        all.extend(Mutation::together(&each).filter(|_| own.len() > 1));
+        all.extend(each);
     }
     all.extend(outline.code().flat_map(|node| other_words(outline, node)));
     all

@@ -57,10 +57,13 @@ pub(super) fn mends(outline: &Outline) -> Vec<Mutation> {
     let mut all = Vec::new();
     for node in outline.code() {
         all.extend(confused_call(node));
+        all.extend(passed_by_value(outline, node));
         match outline.language {
             Language::Python => {
                 all.extend(wrapped(outline, node));
                 all.extend(python_statement(node));
+                all.extend(compared_with_empty(node));
+                all.extend(called_with_square_brackets(node));
             }
             Language::Java | Language::C => all.extend(compared_by_address(outline, node)),
             _ => {}
@@ -108,6 +111,48 @@ fn compared_by_address(outline: &Outline, node: Node) -> Option<Mutation> {
     let mutation =
         Mutation::replacing(Operator::Condition, node, &text).including(outline.tree, "string.h");
     Some(mutation.because("identity tested for equality", cause))
+}
+
+/// A C function of the program's own that is handed values, where it takes addresses.
+fn passed_by_value(outline: &Outline, call: Node) -> Option<Mutation> {
+    let function = outline.functions.iter().find(|it| call.callee() == Some(it.name))?;
+    let parameters = function.node.subtree().find(|it| it.is(&["parameter_list"]))?.children();
+    let is_missing = |&(parameter, value): &(Node, Node)| {
+        let class = outline.scope.class_of(value);
+        let is_stored = outline.scope.resolve(value).is_some() || value.subscripted().is_some();
+        parameter.text().contains('*')
+            && is_stored
+            && class.is_numeric()
+            && class.base != Base::Unknown
+    };
+    let values: Vec<_> =
+        parameters.zip(call.arguments()).filter(is_missing).map(|it| it.1).collect();
+    let edits = values.iter().map(|it| it.replaced_by(format!("&{}", it.text()))).collect();
+    let cause = format!(
+        "`{}` needs to know where {} is stored, and is given its value.",
+        function.name,
+        quoted(*values.first()?)
+    );
+    let change = format!("{} -> its arguments' addresses", call.text());
+    let mutation = Mutation::new(Operator::Variable, call, change, edits).spanning(call);
+    Some(mutation.because("a value passed for an address", cause))
+}
+
+/// An empty list does not equal an empty tuple.
+fn compared_with_empty(node: Node) -> Option<Mutation> {
+    let [left, operator, _] = binary(node).filter(|it| matches!(it[2].text(), "[]" | "()"))?;
+    let text = format!("len({}) {} 0", left.text(), operator.text());
+    let cause = format!("{} knows only one kind of empty sequence.", quoted(node));
+    let mutation = Mutation::replacing(Operator::Condition, node, &text);
+    Some(mutation.costing(2).because("a test for the wrong kind of emptiness", cause))
+}
+
+fn called_with_square_brackets(node: Node) -> Option<Mutation> {
+    let method = node.subscripted().filter(|it| it.is(&["attribute"]))?;
+    let text = format!("{}({})", method.text(), node.children().last()?.text());
+    let cause = format!("{} is a method, and square brackets do not call it.", quoted(method));
+    let mutation = Mutation::replacing(Operator::Type, node, &text);
+    Some(mutation.because("the wrong brackets for a call", cause))
 }
 
 fn wrapped(outline: &Outline, node: Node) -> Vec<Mutation> {

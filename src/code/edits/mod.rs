@@ -11,6 +11,7 @@ mod condition;
 mod constant;
 mod conversion;
 mod idiom;
+mod last_turn;
 mod mutation;
 mod narrow;
 mod reading;
@@ -93,6 +94,7 @@ pub(crate) fn mends(tree: &Tree, clues: &Clues) -> Vec<Mutation> {
         variable::mends(outline),
         statement::mends(outline),
         condition::mends(outline),
+        last_turn::mends(outline, clues),
         borrowed::mends(outline, clues),
     ]
     .concat();

@@ -1,8 +1,8 @@
-//! `input`: `scanf` with the wrong format or without its `&`.
+//! `input`: `scanf` with the wrong format or without its `&`, and a line that is read wrongly.
 
 use super::mutation::{Mutation, Operator, quoted};
 use super::wording::reworded;
-use crate::code::outline::{Base, Literal, Outline, Piece};
+use crate::code::outline::{Base, Gap, Literal, Outline, Piece};
 use crate::code::syntax::Node;
 
 pub(super) fn mends(outline: &Outline) -> Vec<Mutation> {
@@ -13,7 +13,31 @@ pub(super) fn mends(outline: &Outline) -> Vec<Mutation> {
     all.extend(Mutation::together(&plain).map(|it| it.costing(2)));
     all.extend(plain);
     all.extend(formats.iter().filter_map(|format| fitting(outline, format, " ")));
+    all.extend(formats.iter().filter_map(|format| whole_line(format)));
+    all.extend(outline.statements.iter().filter_map(|&it| without_line_break(outline, it)));
     all
+}
+
+fn whole_line(format: &Literal) -> Option<Mutation> {
+    format.holes().eq(["%s"]).then_some(())?;
+    let mutation = reworded(format, &[Piece::Character(' '), Piece::Hole(r"%[^\n]".to_owned())])?;
+    let cause = "`%s` stops at the first space, so only one word of the line is read.";
+    let mutation = Mutation { operator: Operator::Input, ..mutation };
+    Some(mutation.costing(2).because("a word read for a line", cause))
+}
+
+fn without_line_break(outline: &Outline, statement: Node) -> Option<Mutation> {
+    let call = statement.children().next().filter(|it| it.callee() == Some("fgets"))?;
+    let line = call.arguments().next()?.text();
+    let code = format!(r#"{line}[strcspn({line}, "\n")] = '\0';"#);
+    let added = Mutation::adding(Operator::Input, Gap::after(outline.tree, statement), &code)?;
+    let cause = format!("`fgets` leaves the line break at the end of `{line}`.");
+    Some(
+        added
+            .including(outline.tree, "string.h")
+            .costing(2)
+            .because("a line break that is kept", cause),
+    )
 }
 
 fn addresses(outline: &Outline, format: &Literal) -> Option<Mutation> {

@@ -2,8 +2,6 @@
 
 use std::cmp::Reverse;
 
-use regex::regex;
-
 use super::mutation::Cost;
 use crate::code::outline::{
     Base, Class, Name, Outline, assignment, is_print, is_target, statement_of,
@@ -62,19 +60,13 @@ impl<'o, 't> Roles<'o, 't> {
             };
             let is_set = is_target(node) || declared.is_some();
             let outer = node.parent().unwrap_or(node);
-            let reads = regex!(r"scanf|cin|input\(|getchar|\.next|parse");
-            if statement.is_loop()
-                && is_set
-                && !reads.is_match(outer.text().split(':').next().unwrap_or_default())
-            {
+            let is_read = outer.children().any(|it| it.role() != "body" && it.reads_input());
+            if statement.is_loop() && is_set && !is_read {
                 role.counts_at
                     .get_or_insert(statement.ancestors().filter(|it| it.is_loop()).count());
             } else if is_set
                 && role.order.is_none()
-                && node
-                    .ancestors()
-                    .take(3)
-                    .any(|it| statement.holds(it) && reads.is_match(it.text()))
+                && node.ancestors().take(3).any(|it| statement.holds(it) && it.reads_input())
             {
                 role.order = Some(read);
                 read += 1;

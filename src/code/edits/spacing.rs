@@ -42,6 +42,9 @@ pub(super) fn mends(outline: &Outline, clues: &Clues) -> Vec<Mutation> {
     {
         for turn in turns(counted) {
             all.extend(trimmed(outline, counted, &turn));
+            // The first row of a figure may be the only one that ends with this print.
+            let other_side = Turn { test: turn.test.clone(), is_last: !turn.is_last };
+            all.extend(trimmed(outline, counted, &other_side).into_iter().map(|it| it.costing(3)));
             all.extend(led(outline, counted, &turn));
             all.extend(separated(outline, counted, &turn, &outline.print_text(&separator)));
         }

@@ -1,10 +1,8 @@
 //! `special-case`: an early return or a special branch that was never written.
 
 use super::mutation::{Mutation, Operator, Promise, brief, erased};
-use crate::code::outline::binary;
+use crate::code::outline::{binary, is_exit};
 use crate::code::syntax::{Language, Node};
-
-const READING: &[&str] = &["scanf", "cin", "getchar", "gets", "getline", "readLine", "EOF"];
 
 pub(super) fn mutations(node: Node) -> Vec<Mutation> {
     if node.is(&["match_arm", "case_statement", "switch_block_statement_group", "switch_rule"]) {
@@ -13,7 +11,7 @@ pub(super) fn mutations(node: Node) -> Vec<Mutation> {
     let Some((condition, branch)) = branch(node) else { return Vec::new() };
     let exits = branch.statements().last().is_some_and(|&last| is_exit(last));
     let singles_out = condition.subtree().any(|token| token.kind() == "==");
-    let reads = condition.subtree().any(|token| READING.contains(&token.text()));
+    let reads = condition.reads_input() || condition.subtree().any(|it| it.text() == "EOF");
     if reads || condition.kind().starts_with("let_") || !(exits || singles_out) {
         return Vec::new();
     }
@@ -48,11 +46,6 @@ fn branch(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
     };
     let is_bracketed = condition.is(&["parenthesized_expression", "condition_clause"]);
     Some((if is_bracketed { condition.children().last()? } else { condition }, branch))
-}
-
-fn is_exit(statement: Node) -> bool {
-    let word = statement.text().split(|c: char| !c.is_alphanumeric()).next();
-    matches!(word, Some("return" | "continue" | "break" | "exit"))
 }
 
 /// The `a`, `b` and `c` of `a || b || c`.

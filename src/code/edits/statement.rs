@@ -3,8 +3,7 @@
 use super::mutation::{Cost, Mutation, Operator, brief, quoted};
 use super::variable::nearby;
 use crate::code::outline::{
-    Base, Gap, Name, Outline, is_block, is_conditional, is_declaration, is_exit, is_print,
-    is_statement,
+    Base, Gap, Name, Outline, is_block, is_declaration, is_exit, is_print, is_statement,
 };
 use crate::code::syntax::{Edit, Language, Node};
 
@@ -64,7 +63,7 @@ fn dropped(outline: &Outline, statement: Node) -> Mutation {
     let own = quoted(statement);
     match statement {
         _ if is_print(statement) => Mutation { operator: Operator::Output, ..mutation }
-            .costing(2 + Cost::from(is_conditional(statement)))
+            .costing(2 + Cost::from(statement.is_conditional()))
             .because(
                 "extra text in the output",
                 format!("{own} prints something that the answer does not have."),

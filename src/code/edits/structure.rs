@@ -42,18 +42,9 @@ fn owner(statement: Node<'_>) -> Option<Node<'_>> {
         .filter(|it| is_bare && it.range().end == statement.range().end)
 }
 
-fn following(statement: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    statement
-        .parent()
-        .into_iter()
-        .flat_map(Node::children)
-        .skip_while(move |&it| it != statement)
-        .skip(1)
-}
-
 fn stray_semicolon(statement: Node) -> Option<Mutation> {
     let owner = owner(statement).filter(|_| statement.text() == ";")?;
-    following(owner).next()?;
+    owner.following().next()?;
     let cause = "The `;` at the end of this line is the whole body, so what follows it does not depend on the test.";
     let mutation = changed(statement, "remove ;", vec![statement.replaced_by("")], owner.parent()?);
     Some(mutation.costing(1).because("a stray semicolon", cause))
@@ -90,7 +81,7 @@ fn braced(outline: &Outline, body: Node) -> Vec<Mutation> {
         );
         mutation.costing(if is_indented { 1 } else { 3 }).because("missing braces", cause)
     };
-    following(owner).take(3).take_while(|&it| !is_declaration(it)).map(brace).collect()
+    owner.following().take(3).take_while(|&it| !is_declaration(it)).map(brace).collect()
 }
 
 /// The end of a block after the statements that follow it, or before its own last ones.
@@ -103,7 +94,8 @@ fn shifted_brace(outline: &Outline, owner: Node) -> Vec<Mutation> {
     else {
         return Vec::new();
     };
-    let next: Vec<_> = following(owner)
+    let next: Vec<_> = owner
+        .following()
         .take(3)
         .take_while(|&it| is_statement(it) && !is_declaration(it))
         .collect();
@@ -166,7 +158,7 @@ fn shifted_brace(outline: &Outline, owner: Node) -> Vec<Mutation> {
 
 /// An `else` with one statement, for an `if` that has none.
 pub(super) fn added_else(outline: &Outline, statement: Node, body: &str) -> Option<Mutation> {
-    let is_branch = |it: &Node| it.is(&["if_statement", "if_expression"]);
+    let is_branch = |it: &Node| it.is_branch();
     let first = statement.subtree().take(2).find(is_branch)?;
     let later = |it: &Node<'_>| {
         it.field("alternative").map(|other| {

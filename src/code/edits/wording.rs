@@ -9,7 +9,7 @@ use super::clues::{Clues, Sighting};
 use super::mutation::{Mutation, Operator, brief, quoted};
 use super::structure::added_else;
 use crate::base::text;
-use crate::code::outline::{Literal, Outline, Piece, is_conditional, is_print, statement_of};
+use crate::code::outline::{Literal, Outline, Piece, is_print, statement_of};
 use crate::code::syntax::{Language, Node};
 
 /// How much of an output is compared. A fault of wording shows early.
@@ -271,7 +271,7 @@ fn prompts(outline: &Outline, clues: &Clues) -> Vec<Mutation> {
         );
         let is_asking = statement.is_none_or(|it| is_before_reading(outline, it.range().end));
         // Text that only one branch prints is more likely one of the answers.
-        if !is_asking && statement.is_some_and(is_conditional) {
+        if !is_asking && statement.is_some_and(Node::is_conditional) {
             continue;
         }
         by_line.insert(
@@ -288,6 +288,5 @@ fn prompts(outline: &Outline, clues: &Clues) -> Vec<Mutation> {
 /// Whether the next statement that is not a print reads input.
 fn is_before_reading(outline: &Outline, offset: usize) -> bool {
     let mut later = outline.statements.iter().filter(|it| it.range().start >= offset);
-    let reads = regex!(r"scanf|cin|getchar|gets|input|\.next|read");
-    later.find(|&&it| !is_print(it)).is_some_and(|next| reads.is_match(next.text()))
+    later.find(|&&it| !is_print(it)).is_some_and(|next| next.reads_input())
 }

@@ -14,9 +14,7 @@ pub(crate) use expressions::{
 };
 pub(crate) use literals::{Literal, Piece, is_print};
 pub(crate) use scope::{Base, Class, Name, Scope};
-pub(crate) use statements::{
-    Gap, is_block, is_conditional, is_declaration, is_exit, is_statement, statement_of,
-};
+pub(crate) use statements::{Gap, is_block, is_declaration, is_exit, is_statement, statement_of};
 
 use super::syntax::{Function, Language, Node, Tree};
 

@@ -49,11 +49,6 @@ pub(crate) fn statement_of(node: Node<'_>) -> Option<Node<'_>> {
     once(node).chain(node.ancestors()).find(|&it| is_statement(it))
 }
 
-/// Whether it lies in a branch of an `if`.
-pub(crate) fn is_conditional(statement: Node) -> bool {
-    statement.ancestors().any(|outer| outer.is(&["if_statement", "if_expression"]))
-}
-
 /// Whether it is a `return`, a `break` or a `continue`.
 pub(crate) fn is_exit(statement: Node) -> bool {
     regex!(r"^(?-u:return|continue|break|exit)(?-u:\b)").is_match(statement.text())
@@ -129,7 +124,7 @@ impl<'t> Gap<'t> {
     pub(super) fn beside(tree: &'t Tree, statement: Node<'t>) -> Vec<Self> {
         let block = statement.parent().filter(|&outer| is_block(outer));
         let siblings = || block.into_iter().flat_map(Node::children);
-        let is_last = !siblings().skip_while(|&it| it != statement).skip(1).any(is_statement);
+        let is_last = block.is_none() || !statement.following().any(is_statement);
         let is_else_if = block.is_none()
             && statement.is(&["if_statement"])
             && statement.role() != "body"

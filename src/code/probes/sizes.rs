@@ -1,4 +1,7 @@
-//! Giving an array another size, and watching how much of it is used.
+//! Giving an array more room, and watching how much of it is used.
+//!
+//! Only declarations change, so that an overrun stays where it was and can be measured. The edit
+//! [`Capacity`](crate::code::edits::Capacity) changes a size together with the bounds that go with it.
 
 use super::notes::{self, Note};
 use crate::base::SourceFile;
@@ -65,7 +68,7 @@ pub(crate) fn resized(tree: &Tree, old: &[Size], new: impl Fn(u64) -> u64) -> Re
 pub(crate) fn padded(tree: &Tree, arrays: &[Array], spare: u64) -> SourceFile {
     let pad = |size: &Size| match size.text.parse::<u64>() {
         Ok(number) => size.changed_to(number.saturating_add(spare)),
-        Err(_) if size.text.contains(['<', '?', '&', '|']) => {
+        Err(_) if size.text.contains(['<', '>', '?', '&', '|', '^']) => {
             size.changed_to(format!("({}) + {spare}", size.text))
         }
         Err(_) => size.changed_to(format!("{} + {spare}", size.text)),

@@ -6,6 +6,7 @@ use regex::regex;
 
 use super::notes::{self, SITES};
 use crate::base::SourceFile;
+use crate::code::outline::{is_block, is_declaration};
 use crate::code::syntax::{Edit, Language, Node, Tree};
 
 /// How many passes through one statement are all noted.
@@ -82,14 +83,9 @@ fn is_name(node: Node) -> bool {
     node.kind().ends_with("identifier")
 }
 
-fn is_block(node: Node) -> bool {
-    node.is(&["compound_statement", "block", "case_statement", "switch_block_statement_group"])
-}
-
 fn is_traced(node: Node) -> bool {
     let is_simple = node.is(&["expression_statement", "return_statement"])
-        || node.is(&["declaration", "local_variable_declaration", "let_declaration"])
-            && node.parent().is_some_and(is_block);
+        || is_declaration(node) && node.parent().is_some_and(is_block);
     let is_whole = node.language() == Language::Python
         || node.text().ends_with(';') && node.function().is_some();
     // In Java nothing may follow the value of a switch's arm.

@@ -1,6 +1,7 @@
 //! The ways in which a language's files use each other.
 
 use crate::base::files::paths::{file_name, split_extension};
+use crate::code::syntax::{Language, is_header};
 
 /// What a file is, going by its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,14 +23,14 @@ const MAKEFILES: [&str; 3] = ["Makefile", "makefile", "GNUmakefile"];
 
 impl Family {
     pub fn of(path: &str) -> Self {
-        match extension(path).as_str() {
-            "c" => Self::C,
-            "cpp" | "cc" | "cxx" | "c++" => Self::Cpp,
-            "h" | "hh" | "hpp" | "hxx" | "inc" | "inl" | "ipp" | "tpp" => Self::Header,
-            "java" | "kt" | "cs" | "go" => Self::Packaged,
-            "py" | "py3" | "pypy" => Self::Python,
-            "rs" => Self::Rust,
-            "mk" | "l" | "y" | "def" => Self::Build,
+        match (Language::of_file(path), extension(path).as_str()) {
+            (Some(Language::C), _) => Self::C,
+            (Some(Language::Cpp), _) => Self::Cpp,
+            (Some(Language::Java), _) | (_, "kt" | "cs" | "go") => Self::Packaged,
+            (Some(Language::Python), _) | (_, "pypy") => Self::Python,
+            (Some(Language::Rust), _) => Self::Rust,
+            (_, "mk" | "l" | "y" | "def") => Self::Build,
+            _ if is_header(path) => Self::Header,
             _ if is_makefile(path) => Self::Build,
             _ => Self::Script,
         }

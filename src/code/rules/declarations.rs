@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::unit::{Sighting, Unit};
-use crate::code::syntax::{Language, Node};
+use crate::code::syntax::{Language, Node, Owner};
 
 /// Nodes whose `name` field declares something.
 const NAMING: [&str; 24] = [
@@ -61,65 +61,10 @@ const PARAMETERS: [&str; 7] = [
     "as_pattern_target",
 ];
 
-const FUNCTIONS: [&str; 7] = [
-    "function_definition",
-    "function_item",
-    "method_declaration",
-    "constructor_declaration",
-    "lambda",
-    "lambda_expression",
-    "closure_expression",
-];
-
-const CLASSES: [&str; 8] = [
-    "class_definition",
-    "field_declaration_list",
-    "class_body",
-    "interface_body",
-    "enum_body",
-    "enum_variant_list",
-    "impl_item",
-    "trait_item",
-];
-
-/// The innermost function or class that a declaration stands in.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Scope<'a> {
-    File,
-    Class(Node<'a>),
-    Function(Node<'a>),
-}
-
-impl<'a> Scope<'a> {
-    /// The scope around `node`, which for a function's own node is the one outside it.
-    pub fn around(node: Node<'a>) -> Self {
-        match node.ancestors().find(|outer| outer.is(&FUNCTIONS) || outer.is(&CLASSES)) {
-            Some(class) if class.is(&CLASSES) => Self::Class(class),
-            Some(function) => Self::Function(function),
-            None => Self::File,
-        }
-    }
-
-    /// The scope that gains the name which `name` declares.
-    fn of_name(name: Node<'a>) -> Self {
-        let is_parameter = |node: Node| node.role() == "parameters";
-        match Self::around(name) {
-            Self::Class(owner) if name.parent() == Some(owner) => Self::around(owner),
-            Self::Function(owner) => {
-                let mut between = name.ancestors().take_while(|&outer| outer != owner);
-                let is_inside = is_parameter(name)
-                    || between.any(|outer| is_parameter(outer) || outer.role() == "body");
-                if is_inside { Self::Function(owner) } else { Self::around(owner) }
-            }
-            scope => scope,
-        }
-    }
-}
-
 struct Declaration<'a> {
     unit: &'a Unit,
     name: Node<'a>,
-    scope: Scope<'a>,
+    scope: Owner<'a>,
 }
 
 /// Every declaration of a program, by name.
@@ -154,8 +99,8 @@ impl<'a> Declarations<'a> {
         } else if name.role() == "attribute" && is_assigned(parent) {
             self.members.insert(name.text());
         } else if declares(name) {
-            let scope = Scope::of_name(name);
-            if matches!(scope, Scope::Class(_)) {
+            let scope = Owner::of_name(name);
+            if matches!(scope, Owner::Class(_)) {
                 self.members.insert(name.text());
             }
             self.by_name.entry(name.text()).or_default().push(Declaration { unit, name, scope });
@@ -194,11 +139,11 @@ impl Declaration<'_> {
             return false;
         }
         match (self.scope, unit.language()) {
-            (Scope::Function(function), _) => is_within(function),
+            (Owner::Function(function), _) => is_within(function),
             // These languages reach a member only through `self`, and C only through a dot.
-            (Scope::Class(_), Language::Python | Language::Rust | Language::C) => false,
-            (Scope::Class(_), Language::Cpp) => is_in_class(name),
-            (Scope::File, Language::Python) => is_same_file,
+            (Owner::Class(_), Language::Python | Language::Rust | Language::C) => false,
+            (Owner::Class(_), Language::Cpp) => is_in_class(name),
+            (Owner::File, Language::Python) => is_same_file,
             _ => true,
         }
     }
@@ -207,7 +152,7 @@ impl Declaration<'_> {
 /// Whether C++ code stands in a class, or in a method that is defined outside it.
 fn is_in_class(node: Node) -> bool {
     node.ancestors().any(|outer| {
-        outer.is(&CLASSES)
+        outer.is_class()
             || outer.is(&["function_definition"])
                 && outer
                     .field_text("declarator")
@@ -244,7 +189,7 @@ fn is_prototype(declarator: Node) -> bool {
     let owner = declarator.ancestors().find(|outer| !outer.kind().ends_with("declarator"));
     declarator.is(&["function_declarator"])
         && declarator.field("declarator").is_some_and(|name| name.is(&["identifier"]))
-        && owner.is_some_and(|it| it.is(&["declaration"]) && Scope::around(it) == Scope::File)
+        && owner.is_some_and(|it| it.is(&["declaration"]) && Owner::around(it) == Owner::File)
 }
 
 /// The first variable that every function can change. Constants do not count.
@@ -262,7 +207,7 @@ pub(super) fn global_variable(unit: &Unit) -> Option<Sighting> {
     let found = unit.nodes().find(|&node| match (unit.language(), node.kind()) {
         (Language::C | Language::Cpp, "declaration") => {
             let mut declarators = node.children().filter(|child| child.role() == "declarator");
-            Scope::around(node) == Scope::File
+            Owner::around(node) == Owner::File
                 && !["const", "constexpr", "extern"].iter().any(|word| has_word(node, word))
                 && declarators.any(|declarator| !is_function(declarator))
         }

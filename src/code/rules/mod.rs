@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::declarations::Declarations;
 pub(crate) use self::feature::Feature;
 use self::feature::Kind;
-use self::recursion::CallGraph;
+use self::recursion::Recursion;
 use self::unit::{Sighting, Unit};
 use super::syntax::Language;
 use crate::base::{Error, Result, SourceFile, SourceLine};
@@ -45,27 +45,22 @@ pub(crate) struct Breach {
     pub place: Option<SourceLine>,
 }
 
-/// Whether rules can be checked in the language with this id.
-pub(crate) fn reads(language: &str) -> bool {
-    Language::with_id(language).is_some()
-}
-
 /// Each broken rule once, in the problem's order. It is an error if the code cannot be read.
 pub(crate) fn breaches(inspection: &Inspection) -> Result<Vec<Breach>> {
     let &Inspection { forbid, require, language, files, provided, calls } = inspection;
     if forbid.is_empty() && require.is_empty() {
         return Ok(Vec::new());
     }
-    if !reads(language) {
+    if Language::with_id(language).is_none() {
         return Err(Error::usage("the problem's rules cannot be checked in this language")
             .fix("hand in source code in C, C++, Java, Python or Rust"));
     }
     let is_replaced = |own: &SourceFile| provided.iter().any(|f| f.file_name() == own.file_name());
     let own: Vec<_> = files.iter().filter(|file| !is_replaced(file)).cloned().collect();
-    let (own, provided) = (Unit::all(&own, language)?, Unit::all(provided, language)?);
+    let (own, provided) = (Unit::all(&own, language)?, Unit::readable(provided, language));
     let program = Program {
         declarations: Declarations::of(own.iter().chain(&provided)),
-        graph: CallGraph::of(&own, &provided, calls),
+        recursion: Recursion::of(&own, &provided, calls),
         units: &own,
     };
     let forbidden = forbid.iter().filter_map(|feature| program.forbidden(feature));
@@ -75,7 +70,7 @@ pub(crate) fn breaches(inspection: &Inspection) -> Result<Vec<Breach>> {
 struct Program<'a> {
     units: &'a [Unit],
     declarations: Declarations<'a>,
-    graph: CallGraph<'a>,
+    recursion: Recursion<'a>,
 }
 
 impl<'a> Program<'a> {
@@ -88,7 +83,7 @@ impl<'a> Program<'a> {
 
     fn required(&self, feature: &Feature) -> Option<Breach> {
         let remark = match feature.kind() {
-            Kind::Recursion => self.graph.lack_of_recursion().map(|why| format!(" ({why})"))?,
+            Kind::Recursion => self.recursion.lack_of_recursion().map(|why| format!(" ({why})"))?,
             _ => self.first_use(feature).is_none().then(String::new)?,
         };
         let message = format!("it does not use {}, which is required{remark}", feature.described());
@@ -97,7 +92,7 @@ impl<'a> Program<'a> {
 
     fn first_use(&self, feature: &Feature) -> Option<Sighting> {
         let in_unit = |unit: &'a Unit| match feature.kind() {
-            Kind::Recursion => self.graph.recursive_call(unit),
+            Kind::Recursion => self.recursion.recursive_call(unit),
             Kind::Header(header) => unit.inclusion_of(header),
             Kind::Loops => unit.keyword(&["for", "while", "do", "loop"]),
             Kind::GlobalVariables => declarations::global_variable(unit),

@@ -199,6 +199,8 @@ fn only_a_sure_call_breaks_a_rule_against_recursion() {
             "int odd(int);\nint even(int n) { return !n || odd(n - 1); }\nint odd(int n) { return even(n); }",
         ),
         ("cpp", 2, "int main() { auto f = [](auto self, int n) {\nreturn self(self, n); }; }"),
+        ("cpp", 0, "int max(int a, int b, int c) { return max(a, max(b, c)); }"),
+        ("cpp", 1, "int f(int a, int b = 0) { return a ? f(a - 1) : b; }"),
         ("cpp", 0, "struct Q { int size() { if (1) return items.size(); } };"),
         (
             "java",

@@ -1,6 +1,7 @@
 //! One source file, as the tokens that the compiler acts on.
 
 use crate::base::{Error, Result, SourceFile, SourceLine};
+use crate::code::lexical;
 use crate::code::syntax::{Language, Node, Tree};
 
 /// GCC's header that includes every standard one.
@@ -40,25 +41,15 @@ impl<'a> Token<'a> {
 impl Unit {
     /// Those of `files` that are code in this language.
     pub fn all(files: &[SourceFile], language: &str) -> Result<Vec<Self>> {
-        let is_included = |file: &SourceFile| {
-            let mention = format!("{}\"", file.file_name());
-            let includes = |line: &str| line.contains("include") && line.contains(&mention);
-            files.iter().any(|other| other.text().lines().any(includes))
-        };
-        let is_code = |file: &&SourceFile| {
-            let extensions: &[&str] = match Language::with_id(language) {
-                _ if files.len() == 1 => return true,
-                Some(Language::Python) => &["py", "py3"],
-                Some(Language::Java) => &["java"],
-                Some(Language::Rust) => &["rs"],
-                _ if is_included(file) => return true,
-                _ => &["c", "cc", "cpp", "cxx", "c++", "h", "hh", "hpp", "hxx"],
-            };
-            extensions.contains(&file.extension().to_ascii_lowercase().as_str())
-        };
+        let is_code = |file: &&SourceFile| files.len() == 1 || is_code(file, files, language);
         files.iter().filter(is_code).map(|file| Self::parse(file, language)).collect()
     }
 
+    /// The same for the teacher's files, whose faults are not held against a student.
+    pub fn readable(files: &[SourceFile], language: &str) -> Vec<Self> {
+        let code = files.iter().filter(|file| is_code(file, files, language));
+        code.filter_map(|file| Self::parse(file, language).ok()).collect()
+    }
     fn parse(file: &SourceFile, language: &str) -> Result<Self> {
         let tree = Tree::parse(file, language).ok_or_else(|| {
             Error::usage(
@@ -103,7 +94,7 @@ impl Unit {
     }
 
     pub fn sighting(&self, line: usize) -> Sighting {
-        let text = self.tree.text().lines().nth(line - 1).unwrap_or_default().trim().to_owned();
+        let text = lexical::quoted_line(self.tree.text(), line).unwrap_or_default();
         Sighting { place: SourceLine { file: self.tree.path().into(), line, text }, remark: None }
     }
 
@@ -131,6 +122,14 @@ impl Unit {
             })
         })
     }
+}
+
+fn is_code(file: &SourceFile, all: &[SourceFile], language: &str) -> bool {
+    let mention = format!("{}\"", file.file_name());
+    let includes = |line: &str| line.contains("include") && line.contains(&mention);
+    let is_included = || all.iter().any(|other| other.text().lines().any(includes));
+    Language::with_id(language)
+        .is_some_and(|it| it.is_code(&file.path) || it.is_c_family() && is_included())
 }
 
 /// C++ calls `<string.h>` `<cstring>` too.

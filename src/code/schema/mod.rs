@@ -6,6 +6,7 @@
 
 mod fuel;
 mod protocol;
+mod python;
 mod units;
 mod watch;
 
@@ -16,7 +17,7 @@ use std::ops::Range;
 use regex::regex;
 
 use super::edits::Mutation;
-use super::syntax::{Edit, Language, Node, Tree};
+use super::syntax::{Language, Node, Tree};
 use crate::base::SourceFile;
 use fuel::Scaffold;
 pub(crate) use protocol::{Allowance, End, PLAN, REPORT, Record};
@@ -30,10 +31,15 @@ const RUNNER_CALLS: [&str; 9] =
 /// One file with the changes that can be chosen while it runs. They are known by their indices.
 pub(crate) struct Schema {
     pub file: SourceFile,
-    /// For each change that is built in, the numbers of the units that it switches.
-    switches: BTreeMap<usize, Vec<usize>>,
+    choices: Choices,
     /// The lines of each alternative, with its change.
     lines: Vec<(Range<usize>, usize)>,
+}
+
+enum Choices {
+    /// For each change that is built in, the numbers of the units that it switches.
+    Switches(BTreeMap<usize, Vec<usize>>),
+    Python(python::Script),
 }
 
 impl Schema {
@@ -47,7 +53,12 @@ impl Schema {
     /// Builds in those of the changes that `chosen` names.
     pub fn new(tree: &Tree, mutations: &[Mutation], chosen: &[usize]) -> Self {
         if tree.language() == Language::Python {
-            return Self::of_python(tree, mutations, chosen);
+            let choices = Choices::Python(python::Script::new(tree, mutations, chosen));
+            return Self {
+                file: SourceFile::new(tree.path(), python::STAND_IN),
+                choices,
+                lines: Vec::new(),
+            };
         }
         let (units, scaffolds) = (units::all(tree), fuel::scaffolds(tree));
         let mut alternatives: BTreeMap<usize, Vec<(usize, String)>> = BTreeMap::new();
@@ -71,27 +82,15 @@ impl Schema {
             lines: Vec::new(),
         };
         writer.file(tree, &units, &scaffolds, &alternatives);
-        Self { file: SourceFile::new(tree.path(), writer.text), switches, lines: writer.lines }
-    }
-
-    /// Python compiles as it runs, so its runner only has to make the edits.
-    fn of_python(tree: &Tree, mutations: &[Mutation], chosen: &[usize]) -> Self {
-        let triple = |edit: &Edit| (edit.range.start, edit.range.end, edit.text.clone());
-        let edits =
-            |&index: &usize| (index + 1, mutations[index].edits.iter().map(triple).collect());
-        let edits: BTreeMap<usize, Vec<_>> = chosen.iter().map(edits).collect();
-        let data = serde_json::json!([tree.text(), edits]).to_string();
-        let text = format!(
-            "{}\nkibitzer_start({})\n",
-            include_str!("runners/runner.py"),
-            serde_json::json!(data)
-        );
-        let switches = chosen.iter().map(|&index| (index, Vec::new())).collect();
-        Self { file: SourceFile::new(tree.path(), text), switches, lines: Vec::new() }
+        let file = SourceFile::new(tree.path(), writer.text);
+        Self { file, choices: Choices::Switches(switches), lines: writer.lines }
     }
 
     pub fn has(&self, change: usize) -> bool {
-        self.switches.contains_key(&change)
+        match &self.choices {
+            Choices::Switches(switches) => switches.contains_key(&change),
+            Choices::Python(script) => script.has(change),
+        }
     }
 
     /// The changes on whose lines a compiler's log reports errors.
@@ -106,8 +105,13 @@ impl Schema {
 
     /// The file that tells the runner to try the original, and then these changes.
     pub fn plan(&self, allowance: Allowance, chosen: &[usize]) -> String {
-        let switches = |&index: &usize| Some((index, &self.switches.get(&index)?[..]));
-        protocol::plan(allowance, chosen.iter().filter_map(switches))
+        match &self.choices {
+            Choices::Switches(switches) => {
+                let units = |&index: &usize| Some((index, &switches.get(&index)?[..]));
+                protocol::plan(allowance, chosen.iter().filter_map(units))
+            }
+            Choices::Python(script) => script.plan(allowance, chosen),
+        }
     }
 }
 

@@ -1,8 +1,9 @@
 //! The two files through which a schema's runner is told what to try, and tells what came of it.
 //!
-//! The plan is whole numbers: the allowance, and then for each run its choice, how many units that
-//! switches, and their numbers. Choice 0 is the original, and comes first. The report has, for each
-//! run, a line with the choice, how it ended and the length of its output, and then that output.
+//! The plan, except for Python's, is whole numbers: the allowance, and then for each run its choice,
+//! how many units that switches, and their numbers. Choice 0 is the original, and comes first. The
+//! report has, for each run, a line with the choice, how it ended and the length of its output, and
+//! then that output.
 
 use std::fmt::Write;
 

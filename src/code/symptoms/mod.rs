@@ -7,33 +7,26 @@ mod hints;
 pub(crate) use crash::{Cause, Crash, Overrun, crash, has_dead_thread};
 pub(crate) use hints::{Slip, Symptoms, errors, first_error, hints, slips};
 
+use crate::base::files::paths;
 use crate::base::{Source, SourceFile, SourceLine, text};
 use crate::code::lexical::{Code, quote};
-use crate::code::syntax::Tree;
+use crate::code::syntax::{Language, Tree};
 
 /// The candidate's file that a tool calls `path`, perhaps with the build folder in front.
 pub(crate) fn own_file<'a>(source: &'a Source, path: &str) -> Option<&'a SourceFile> {
-    const SYSTEM: [&str; 5] = ["/usr/include/", "/rustc/", "/lib/python", "/lib/gcc/", "../"];
-    if SYSTEM.iter().any(|folder| path.contains(folder)) {
-        return None;
-    }
-    let ends_with = |whole: &str, end: &str| {
-        whole.strip_suffix(end).is_some_and(|folder| folder.is_empty() || folder.ends_with('/'))
-    };
+    const SYSTEM: [&str; 4] = ["/usr/include/", "/rustc/", "/lib/python", "/lib/gcc/"];
+    let path = paths::join("", path).filter(|_| !SYSTEM.iter().any(|it| path.contains(it)))?;
+    let named = source.files.iter().filter(|file| paths::ends_with(&path, &file.path));
     // Java names a file without its package's folders.
-    (source.files.iter().find(|file| ends_with(path, &file.path)))
-        .or_else(|| source.files.iter().find(|file| ends_with(&file.path, path)))
+    (named.max_by_key(|file| file.path.len()))
+        .or_else(|| source.files.iter().find(|file| paths::ends_with(&file.path, &path)))
 }
-
-/// The id of the built-in language that a file's extension stands for.
 fn language_of(file: &SourceFile) -> Option<&'static str> {
-    match file.extension() {
-        "c" => Some("c"),
-        "cpp" | "cc" | "cxx" | "c++" | "C" => Some("cpp"),
-        "rs" => Some("rust"),
-        "py" | "py3" => Some("python"),
-        "java" => Some("java"),
-        _ => None,
+    // To GCC a `.C` file is C++, whose grammar reads C too.
+    if file.extension() == "C" {
+        Some("cpp")
+    } else {
+        Language::of_file(&file.path).map(Language::id)
     }
 }
 

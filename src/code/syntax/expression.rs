@@ -24,10 +24,7 @@ pub(crate) fn integer(literal: &str) -> Option<i128> {
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = &str> {
     static TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let cast = r"\(\s*(?:int|long|long long|size_t)\s*\)|\bas\s+\w+|\bint\b";
-        Regex::new(&format!(
-            r"(?-u:{cast})|/\*.*|//\s*[^\s0-9].*|([0-9A-Za-z_.']+|\*\*|//|<<|>>|\S)"
-        ))
-        .ok()
+        Regex::new(&format!(r"(?-u:{cast})|/\*.*|([0-9A-Za-z_.']+|\*\*|//|<<|>>|\S)")).ok()
     });
     let found = TOKEN.iter().flat_map(move |token| token.captures_iter(text));
     found.filter_map(|captures| Some(captures.get(1)?.as_str()))
@@ -88,7 +85,8 @@ mod tests {
 
     #[test]
     fn reads_the_sizes_that_people_write() {
-        for text in ["100'005", "(int)1e5 + 5", "10**5 + 5", "int(1e5)+5", "100_005usize // why"] {
+        for text in ["100'005", "(int)1e5 + 5", "10**5 + 5", "int(1e5)+5", "100_005usize /* why */"]
+        {
             assert_eq!(value(text), Some(100_005), "{text}");
         }
         assert_eq!(value("1 << 2 + 1"), Some(8));

@@ -62,17 +62,6 @@ impl Tree {
         reached
     }
 
-    /// The functions that call themselves, directly or not.
-    pub fn recursive_functions(&self) -> Vec<Function<'_>> {
-        let mut functions = self.functions();
-        functions.retain(|function| {
-            let reached = function.node.field("body").map(|body| self.reach(body));
-            let mut calls = reached.into_iter().flatten().flat_map(Node::subtree);
-            calls.any(|node| node.callee() == Some(function.name))
-        });
-        functions
-    }
-
     /// The loops of `loops` that no other of them runs.
     pub fn outermost<'t>(&'t self, loops: &[Loop<'t>]) -> Vec<Loop<'t>> {
         let reaches: Vec<_> = loops.iter().map(|outer| (outer, self.reach(outer.body))).collect();
@@ -198,12 +187,5 @@ mod tests {
             let edits = [vec![tree.before(place, "A")], tree.at_each_turn(place, "B")].concat();
             assert_eq!(tree.rewritten(&edits).text(), changed);
         }
-    }
-
-    #[test]
-    fn recursion_may_go_through_another_function() {
-        let tree = Tree::of("python", "def a(): b()\ndef b(): a()\ndef c(): a()\n");
-        let names: Vec<_> = tree.recursive_functions().iter().map(|it| it.name).collect();
-        assert_eq!(names, ["a", "b"]);
     }
 }

@@ -3,9 +3,11 @@
 //! Node kinds and field names are those of each language's tree-sitter grammar.
 
 mod arrays;
+mod calls;
 mod constants;
 mod expression;
 mod flow;
+mod kinds;
 mod node;
 mod resets;
 mod variables;
@@ -15,7 +17,9 @@ use std::ops::{ControlFlow, Range};
 use tree_sitter::{ParseOptions, ParseState, Parser};
 
 use crate::base::SourceFile;
+use crate::base::files::paths;
 pub(crate) use arrays::{Array, Size};
+pub(crate) use calls::{CallGraph, Definition, Owner};
 pub(crate) use constants::Constants;
 pub(crate) use expression::integer;
 pub(crate) use flow::{Function, Loop};
@@ -37,15 +41,44 @@ pub(crate) enum Language {
     Java,
 }
 
+pub(crate) fn is_header(path: &str) -> bool {
+    paths::has_extension(path, &["h", "hh", "hpp", "hxx", "inc", "inl", "ipp", "tpp"])
+}
+
 impl Language {
     pub fn with_id(id: &str) -> Option<Self> {
-        match id {
-            "c" => Some(Self::C),
-            "cpp" => Some(Self::Cpp),
-            "rust" => Some(Self::Rust),
-            "python" => Some(Self::Python),
-            "java" => Some(Self::Java),
+        [Self::C, Self::Cpp, Self::Rust, Self::Python, Self::Java]
+            .into_iter()
+            .find(|it| it.id() == id)
+    }
+
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::C => "c",
+            Self::Cpp => "cpp",
+            Self::Rust => "rust",
+            Self::Python => "python",
+            Self::Java => "java",
+        }
+    }
+
+    /// By a file's extension. A header belongs to none, since C and C++ share them.
+    pub fn of_file(path: &str) -> Option<Self> {
+        match paths::split_extension(path).1.to_ascii_lowercase().as_str() {
+            ".c" => Some(Self::C),
+            ".cpp" | ".cc" | ".cxx" | ".c++" => Some(Self::Cpp),
+            ".rs" => Some(Self::Rust),
+            ".py" | ".py3" => Some(Self::Python),
+            ".java" => Some(Self::Java),
             _ => None,
+        }
+    }
+
+    /// Whether a file can be part of a program in this language.
+    pub fn is_code(self, path: &str) -> bool {
+        match Self::of_file(path) {
+            Some(own) => own == self || (own, self) == (Self::C, Self::Cpp),
+            None => self.is_c_family() && is_header(path),
         }
     }
 

@@ -57,7 +57,7 @@ pub(crate) struct Node<'t> {
 
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.index == other.index
+        self.index == other.index && other.is_in(self.tree)
     }
 }
 
@@ -72,6 +72,10 @@ impl<'t> Node<'t> {
 
     pub fn language(self) -> Language {
         self.tree.language
+    }
+
+    pub fn is_in(self, tree: &Tree) -> bool {
+        std::ptr::eq(self.tree, tree)
     }
 
     pub fn kind(self) -> &'t str {
@@ -123,6 +127,11 @@ impl<'t> Node<'t> {
     /// Without keywords and punctuation.
     pub fn children(self) -> impl Iterator<Item = Self> {
         self.tokens_and_children().filter(|child| child.entry().named)
+    }
+
+    /// The later children of its parent.
+    pub fn following(self) -> impl Iterator<Item = Self> {
+        self.parent().into_iter().flat_map(Self::children).filter(move |it| it.index > self.index)
     }
 
     /// The first child that fills this field.

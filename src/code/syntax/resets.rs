@@ -9,31 +9,6 @@ const CONTAINERS: &[&str] =
     &["set", "dict", "list", "deque", "defaultdict", "Counter", "bytearray", "new", "vec"];
 
 impl<'t> Node<'t> {
-    pub fn is_loop(self) -> bool {
-        self.is(&["for_statement", "while_statement", "do_statement", "for_range_loop"])
-            || self.is(&["enhanced_for_statement", "for_expression", "while_expression"])
-            || self.is(&["loop_expression"])
-    }
-
-    pub fn is_function(self) -> bool {
-        self.is(&["function_definition", "function_item", "method_declaration"])
-    }
-
-    pub fn is_assignment(self) -> bool {
-        self.kind() == "assignment"
-            || (self.kind() == "assignment_expression"
-                && matches!(self.field_text("operator"), "=" | ""))
-    }
-
-    /// The statements of a block; any other node stands for itself.
-    pub fn statements(self) -> Vec<Self> {
-        if self.is(&["compound_statement", "block"]) {
-            self.children().collect()
-        } else {
-            vec![self]
-        }
-    }
-
     /// Whether it is a statement such as `memset(..)`, `seen.clear()` or `count = 0`, or a loop of
     /// nothing else.
     pub fn is_reset(self) -> bool {

@@ -193,11 +193,7 @@ fn resets(mention: Node) -> bool {
         .ancestors()
         .any(|outer| outer.subscripted().is_some_and(|array| !array.holds(mention)));
     let clears = !is_index && mention.ancestors().any(Node::is_reset);
-    clears || (usage(mention) == Use::Overwritten && !is_conditional(mention))
-}
-
-fn is_conditional(mention: Node) -> bool {
-    mention.ancestors().any(|outer| outer.is(&["if_statement", "if_expression"]))
+    clears || (usage(mention) == Use::Overwritten && !mention.is_conditional())
 }
 
 fn is_tested(mention: Node) -> bool {

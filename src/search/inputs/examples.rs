@@ -26,14 +26,8 @@ pub(super) struct Examples {
 }
 
 impl Examples {
-    /// Without `evidence`, nothing is learnt of what the slot may hold.
-    pub fn of(problem: &Problem, evidence: Option<Evidence>) -> Result<Self> {
-        // A sample that shows students other files keeps its own for the judges.
-        let is_public = |case: &Case| {
-            let shown = &case.settings.shown;
-            case.sample && shown.input.is_none() && shown.answer.is_none()
-        };
-        let is_allowed = |case: &&Case| evidence != Some(Evidence::Samples) || is_public(case);
+    pub fn of(problem: &Problem, evidence: Evidence) -> Result<Self> {
+        let is_allowed = |case: &&Case| evidence == Evidence::AllCases || case.is_shown_whole();
         let allowed: Vec<_> = problem.cases.iter().filter(is_allowed).collect();
         // Grammars, validators and generators are all about the input.
         let only_input = !problem.grammars.is_empty()
@@ -45,7 +39,7 @@ impl Examples {
             None => problem.made_up_case(NAME, Data::of("")),
         };
         let texts = family.into_iter().filter_map(|case| Some((case, slot.text_of(case)?)));
-        let mut texts: Vec<_> = texts.filter(|_| evidence.is_some()).collect();
+        let mut texts: Vec<_> = texts.collect();
         texts.sort_by_cached_key(|(_, text)| text.size());
         let (mut cases, mut bytes) = (Vec::new(), 0);
         for (case, text) in texts {

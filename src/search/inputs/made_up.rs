@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
-use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,12 +15,6 @@ use crate::search::recall::recall_if;
 /// Many programs are run on each case, so a large input or answer is left out.
 const MAX_BYTES: usize = 16 << 10;
 
-#[derive(Debug, Default)]
-pub(crate) struct MadeUp {
-    /// The smallest first.
-    pub cases: Vec<Case>,
-}
-
 #[derive(Serialize, Deserialize)]
 struct StoredCase {
     text: Vec<u8>,
@@ -30,10 +23,9 @@ struct StoredCase {
 }
 
 impl Inputs<'_> {
-    /// Up to `count` cases that differ from the given ones. They are the same for a seed, unless
-    /// `deadline` cuts the making short. [`Self::is_inferred`] says how far they can be trusted.
-    pub fn made_up(&self, count: usize, deadline: Instant) -> Result<MadeUp> {
-        let deadline = Deadline(deadline);
+    /// Up to `count` cases that differ from the given ones, the smallest first. They are the same for
+    /// a seed, unless `deadline` cuts the making short.
+    pub fn made_up(&self, count: usize, deadline: Deadline) -> Result<Vec<Case>> {
         let question = (&*format!("up to {count} made-up cases"), self.origin()?);
         let make = || Ok(self.make(count, deadline)?);
         let stored = recall_if(self.engine, deadline, question, make, |_| !deadline.is_past());
@@ -45,7 +37,7 @@ impl Inputs<'_> {
             writes.zip(stored.written).for_each(|(file, content)| file.1 = Data::of(content));
             Case { name: format!("made-up/{}", nth + 1), answer: Data::of(stored.answer), ..case }
         });
-        Ok(MadeUp { cases: cases.collect() })
+        Ok(cases.collect())
     }
 
     fn make(&self, count: usize, deadline: Deadline) -> Result<Vec<StoredCase>> {

@@ -44,7 +44,7 @@ pub(crate) struct Inputs<'a> {
     jury: &'a Jury<'a>,
     seed: u64,
     /// The cases that a format may be inferred from.
-    evidence: Option<Evidence>,
+    evidence: Evidence,
     examples: Once<Examples>,
     format: Once<Format<'a>>,
     generator_args: Once<Vec<Vec<String>>>,
@@ -57,8 +57,7 @@ pub(crate) struct Inputs<'a> {
 #[derive(Clone, Debug)]
 pub(crate) struct Shrunk {
     pub case: Case,
-    /// Whether it is a new input, which only an inferred format says is valid.
-    pub inferred: bool,
+
     /// Why it could not be shrunk at all.
     pub obstacle: Option<String>,
 }
@@ -67,7 +66,7 @@ const NO_REFERENCE: &str = "the problem has no reference solution that can answe
 
 /// The text of an `input.ctd` for the problem's cases, marked as inferred.
 pub(crate) fn infer_grammar(engine: &Engine, problem: &Problem) -> Result<Option<String>> {
-    let examples = Examples::of(problem, Some(Evidence::AllCases))?;
+    let examples = Examples::of(problem, Evidence::AllCases)?;
     if jury::is_dialogue(problem) || examples.slot != Slot::Input {
         return Ok(None);
     }
@@ -76,12 +75,12 @@ pub(crate) fn infer_grammar(engine: &Engine, problem: &Problem) -> Result<Option
 }
 
 impl<'a> Inputs<'a> {
-    pub fn new(engine: &'a Engine, jury: &'a Jury<'a>, seed: u64) -> Self {
+    pub fn new(engine: &'a Engine, jury: &'a Jury<'a>, seed: u64, evidence: Evidence) -> Self {
         Self {
             engine,
             jury,
             seed,
-            evidence: None,
+            evidence,
             examples: Once::default(),
             format: Once::default(),
             generator_args: Once::default(),
@@ -89,11 +88,6 @@ impl<'a> Inputs<'a> {
             answers: Memo::new(|case| case.input.size() + case.answer.size()),
             warned: AtomicBool::new(false),
         }
-    }
-
-    /// Lets it infer a format from the cases, if the problem has no grammar.
-    pub fn inferring(self, evidence: Evidence) -> Self {
-        Self { evidence: Some(evidence), ..self }
     }
 
     /// Why [`Self::search`] has nothing to try.
@@ -162,7 +156,7 @@ impl<'a> Inputs<'a> {
         mut fails: impl FnMut(&Case) -> Result<bool>,
     ) -> Result<Shrunk> {
         let input = self.text_of(case)?;
-        let mut shrunk = Shrunk { case: case.clone(), inferred: false, obstacle: None };
+        let mut shrunk = Shrunk { case: case.clone(), obstacle: None };
         shrunk.obstacle = self.shrinking_obstacle(&input)?;
         if shrunk.obstacle.is_some() {
             return Ok(shrunk);
@@ -178,7 +172,7 @@ impl<'a> Inputs<'a> {
             match self.derived(case, text)? {
                 None => Ok(Verdict::Invalid),
                 Some(candidate) if fails(&candidate)? => {
-                    (shrunk.case, shrunk.inferred) = (candidate, inferred);
+                    shrunk.case = candidate;
                     Ok(Verdict::Fails)
                 }
                 Some(_) => Ok(Verdict::Passes),
@@ -289,7 +283,7 @@ impl<'a> Inputs<'a> {
             if problem.format != problem::Format::Native || !self.jury.has_generator() {
                 return Ok(Vec::new());
             }
-            let samples_only = self.evidence == Some(Evidence::Samples);
+            let samples_only = self.evidence == Evidence::Samples;
             let mut distinct = Vec::new();
             for recipe in Manifest::read(&problem.root.join(Manifest::FILE))?.cases {
                 if let InputRecipe::Generated { args, .. } = recipe.input

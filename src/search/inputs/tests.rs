@@ -30,11 +30,11 @@ fn ample() -> Deadline {
 
 fn made_up(engine: &Engine, problem: &Problem, evidence: Evidence) -> Vec<String> {
     let jury = Jury::for_search(engine, problem);
-    let inputs = Inputs::new(engine, &jury, 0).inferring(evidence);
-    let made = inputs.made_up(20, ample().0).unwrap();
+    let inputs = Inputs::new(engine, &jury, 0, evidence);
+    let made = inputs.made_up(20, ample()).unwrap();
     assert!(inputs.is_inferred().unwrap());
     let text = |case| String::from_utf8_lossy(&inputs.text_of(case).unwrap()).into_owned();
-    made.cases.iter().map(text).collect()
+    made.iter().map(text).collect()
 }
 
 #[test]
@@ -87,8 +87,11 @@ fn a_case_shrinks_within_the_inferred_format_and_says_so() {
     let problem = problem(&[("1", "1\n2"), ("2", "4 \n9  7 3 9"), ("3", "3\n5 2 5")]);
     let engine = Fake::new(echo).engine();
     let jury = Jury::for_search(&engine, &problem);
-    let inputs = Inputs::new(&engine, &jury, 0).inferring(Evidence::AllCases);
+    let inputs = Inputs::new(&engine, &jury, 0, Evidence::AllCases);
     let has_seven = |case: &Case| Ok(case.input.read()?.contains(&b'7'));
     let shrunk = inputs.shrink(&problem.cases[1], ample().with_tries(100), has_seven).unwrap();
-    assert_eq!((&*shrunk.case.input.read().unwrap(), shrunk.inferred), (&b"1\n7"[..], true));
+    assert_eq!(
+        (&*shrunk.case.input.read().unwrap(), inputs.is_inferred().unwrap()),
+        (&b"1\n7"[..], true)
+    );
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::climb::Found;
 use super::draft::Change;
 use super::patch::{self, Hunk};
-use super::{Request, Step, instruction};
+use super::{Request, Step, instruction, unified};
 use crate::base::{FindingKind, Limits, Result, text};
 use crate::code::edits::Operator;
 use crate::code::lexical;
@@ -58,10 +58,7 @@ fn step(request: &Request, found: &Found, group: &Group, all: &[Hunk]) -> Result
     let mutations = || group.changes.iter().map(|change| &change.mutation);
     let mut causes: Vec<_> = mutations().map(|it| it.reason.cause.as_str()).collect();
     causes.dedup();
-    let case = main
-        .helped
-        .first()
-        .map(|&index| (&found.probes[index].case, index == 0 && request.shown.is_some()));
+    let case = main.helped.first().map(|&index| (&found.probes[index].case, index == 0));
     Ok(Some(Step {
         place,
         kind: match main.mutation.operator {
@@ -82,7 +79,7 @@ fn step(request: &Request, found: &Found, group: &Group, all: &[Hunk]) -> Result
         }
         .unwrap_or_else(|| instruction::of(file, &group.hunks)),
         mistake: main.mutation.reason.mistake.to_owned(),
-        patch: patch::unified(file, &group.hunks, all),
+        patch: unified::diff(file, &group.hunks, all),
     }))
 }
 

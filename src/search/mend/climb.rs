@@ -15,7 +15,7 @@ use crate::base::{Digest, Result, Source};
 use crate::code::outline::Outline;
 use crate::code::syntax::Language;
 use crate::problem::Case;
-use crate::search::budget::Deadline;
+
 use crate::search::variant::Variant;
 
 /// A mend that changes more is a rewrite.
@@ -60,7 +60,7 @@ pub(super) struct Found {
 
 struct Climb<'a> {
     request: &'a Request<'a>,
-    deadline: Deadline,
+
     probes: Vec<Probe>,
     /// Whether changes can be screened in a schema.
     has_runner: bool,
@@ -83,24 +83,12 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
     let made_up = if has_built_calls { 0 } else { made_up };
     let mut probes = probe::smallest(request.cases, false, given)?;
     probes.extend(probe::smallest(request.inputs, true, made_up)?);
-    if let Some(shown) = request.shown {
-        let is_given = request
-            .cases
-            .iter()
-            .any(|case| case.name == shown.name && case.input.size() == shown.input.size());
-        probes.splice(0..0, Probe::of(shown, !is_given)?);
-    }
+    let shown = request.shown;
+    let is_shown = |case: &Case| case.name == shown.name && case.input.size() == shown.input.size();
+    probes.splice(0..0, Probe::of(shown, !request.cases.iter().any(is_shown))?);
     let has_runner = probes.iter().all(|probe| screen::suits(&variant, probe));
     let drafts = vec![Draft::new(variant, Vec::new(), Vec::new())];
-    let mut climb = Climb {
-        request,
-        deadline: Deadline(request.deadline),
-        probes,
-        has_runner,
-        drafts,
-        seen: HashSet::new(),
-        stops: 0,
-    };
+    let mut climb = Climb { request, probes, has_runner, drafts, seen: HashSet::new(), stops: 0 };
     let models: Vec<_> =
         request.models.iter().map(|it| Variant::new(request.judge, it.clone())).collect();
     let models: Vec<_> = models.iter().flat_map(Variant::trees).map(Outline::of).collect();
@@ -117,7 +105,7 @@ pub(super) fn run(request: &Request) -> Result<Option<Found>> {
         (climb.drafts[0].outcomes, climb.has_runner) = (outcomes, false);
     }
     for _ in 0..MOST_BATCHES {
-        let Some(at) = climb.most_promising().filter(|_| tries > 0 && !climb.deadline.is_past())
+        let Some(at) = climb.most_promising().filter(|_| tries > 0 && !request.deadline.is_past())
         else {
             break;
         };
@@ -199,7 +187,8 @@ impl<'a> Climb<'a> {
             batch.together.clone(),
             &batch.alone,
         )?;
-        let finishers = heats::run(&screen, parent, &self.probes, &batch.mutations, self.deadline)?;
+        let finishers =
+            heats::run(&screen, parent, &self.probes, &batch.mutations, self.request.deadline)?;
         self.stops = screen.stops();
         let (mut winners, mut helpers) = (Vec::new(), Vec::<Draft>::new());
         for finisher in finishers {

@@ -13,6 +13,8 @@ impl Distance {
     pub const PASSED: Self = Self(0.0);
     /// Worse than any wrong output, so that getting to the end counts as progress.
     pub const STOPPED: Self = Self(1.1);
+    /// An error that the program's own runtime reports.
+    pub const FAILED: Self = Self(1.05);
     /// What any failure costs.
     const LEAST: f32 = 0.15;
     /// The most that wrong wording and layout can add to that.

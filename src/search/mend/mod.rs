@@ -16,12 +16,12 @@ mod patch;
 mod probe;
 mod proof;
 mod screen;
-
-use std::time::Instant;
+mod unified;
 
 use crate::base::{self, FindingKind, Result, Source, SourceFile, SourceLine};
 use crate::judge::Judge;
 use crate::problem::Case;
+use crate::search::budget::Deadline;
 use crate::search::variant::Variant;
 
 /// A wrong program, and all that the search may know of the right one.
@@ -35,9 +35,9 @@ pub(crate) struct Request<'a> {
     /// Made-up cases, which keep a mend from fitting the others alone.
     pub inputs: &'a [Case],
     /// The failing case that the reader is shown.
-    pub shown: Option<&'a Case>,
+    pub shown: &'a Case,
     /// The search also stops after a fixed amount of work, so that its result repeats.
-    pub deadline: Instant,
+    pub deadline: Deadline,
 }
 
 /// Changes that make a program right, or at least make it pass more cases and break none.
@@ -93,7 +93,7 @@ pub(crate) fn confirm(request: &Request, mended: &Variant) -> Result<Option<base
     let all = patch::hunks(request.source, &mended.source);
     let of_file = |file: &SourceFile| {
         let own: Vec<_> = all.iter().filter(|it| it.path == file.path).collect();
-        (!own.is_empty()).then(|| patch::unified(file, &own, &all))
+        (!own.is_empty()).then(|| unified::diff(file, &own, &all))
     };
     let patch = request.source.files.iter().filter_map(of_file).collect();
     Ok(Some(base::Mend { patch, cases: proof.cases, inputs: proof.inputs }))

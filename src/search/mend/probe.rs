@@ -65,10 +65,8 @@ impl Probe {
         };
         Ok(match status {
             0 => Outcome { distance, output },
-            _ if output.is_empty() => Outcome::stopped(),
-            _ => {
-                Outcome { distance: Distance((distance.0 + 0.2).min(Distance::STOPPED.0)), output }
-            }
+            _ if output.is_empty() => Outcome { distance: Distance::FAILED, output },
+            _ => Outcome { distance: Distance((distance.0 + 0.2).min(Distance::FAILED.0)), output },
         })
     }
 

@@ -70,7 +70,7 @@ pub(super) struct Searcher<'a> {
 impl<'a> Searcher<'a> {
     pub fn new(engine: &'a Engine, jury: &'a Jury<'a>, solutions: &[Solution]) -> Result<Self> {
         let problem = jury.problem();
-        let inputs = Inputs::new(engine, jury, SEED).inferring(Evidence::AllCases);
+        let inputs = Inputs::new(engine, jury, SEED, Evidence::AllCases);
         // The origin covers whatever the inputs owe to the cases, so searches outlive other changes.
         let rules = Problem { cases: Vec::new(), scoring: None, ..problem.clone() };
         let (rules, origin) = (Judge::new(engine, &rules)?, inputs.origin()?);

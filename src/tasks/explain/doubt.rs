@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use super::explanation::Effort;
 use super::failure::{Failure, Symptom};
 use super::runner::Runner;
-use crate::base::{Events, FindingKind, Result};
+use crate::base::{Digest, Events, FindingKind, Result};
 use crate::problem::Case;
 use crate::run::engine::BuildMode;
 use crate::search::budget::Deadline;
@@ -43,7 +43,7 @@ pub(super) fn find(
         let tries = (time.0.as_secs_f64() * rate).ceil() as usize;
         let budget = Deadline::after(time).min(program.deadline).with_tries(tries);
         let search = inputs.search(order, budget, |case| {
-            let digest = case.input.digest()?;
+            let digest = Digest::of(&inputs.text_of(case)?);
             tried().insert(digest);
             own_failure(program, mode, case)
         });

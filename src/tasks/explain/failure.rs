@@ -78,9 +78,10 @@ impl Failure {
         matches!(self.symptom, Symptom::Output(shape) if shape.is_format())
     }
 
-    /// Whether its input can hardly hold a second's honest work.
+    /// Whether its input is so small that a timeout means a hang.
     pub fn is_tiny(&self) -> bool {
-        self.case.input.size() <= ByteSize(400)
+        let files = self.case.settings.files.iter().map(|(_, content)| content.size());
+        files.fold(self.case.input.size(), |sum, size| sum + size) <= ByteSize(400)
     }
 
     /// How it looks to someone who is told neither where nor why.

@@ -111,7 +111,7 @@ impl<'a> Inquiry<'a> {
             self.events.stage("running the cases", None);
             let engine = self.program.engine();
             let batch = &rest[..rest.len().min(engine.jobs())];
-            // One at a time, so that the findings do not depend on the number of jobs.
+            // Outcomes are taken in order, so that the findings do not depend on the number of jobs.
             for outcome in engine.parallel(batch, |case| self.program.judge_case(case))? {
                 if let Some(failure) = outcome
                     && self.consider(failure)?

@@ -107,7 +107,7 @@ fn with_request<T>(
 ) -> Result<T> {
     let setting = program.setting;
     let mut inputs =
-        setting.inputs.made_up(inputs_to_agree_on(program), program.deadline.share(0.2).0)?.cases;
+        setting.inputs.made_up(inputs_to_agree_on(program), program.deadline.share(0.2))?;
     if !setting.is_a_case(&shown.case)? {
         inputs.insert(0, shown.case.clone());
     }
@@ -117,8 +117,8 @@ fn with_request<T>(
         models: &setting.models(),
         cases: &setting.cases,
         inputs: &inputs,
-        shown: Some(&shown.case),
-        deadline: program.deadline.share(0.8).0,
+        shown: &shown.case,
+        deadline: program.deadline.share(0.8),
     })
 }
 
@@ -174,7 +174,7 @@ fn proved(recorded: &mut Vec<Recorded>, repair: &Repair, failure: &Finding) -> V
     let finding = |(step, twin): (&Step, Option<Recorded>)| {
         let told = of_step(step, repair, failure);
         let Some(Recorded { finding: mut own, is_cured, .. }) = twin else { return told };
-        // General advice is needless beside a mend, but what `scanf` does at the end is not.
+        // General advice is needless beside a mend. That on a hang stays if it quotes the code.
         own.guesses.retain(|guess| own.kind == FindingKind::Hang && guess.contains('`'));
         if !is_cured && own.message != step.cause {
             own.observe(&step.cause);

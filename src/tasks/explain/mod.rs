@@ -18,6 +18,7 @@ mod rules;
 mod runner;
 mod setting;
 mod shape;
+mod sizing;
 #[cfg(test)]
 mod tests;
 mod theories;
@@ -65,6 +66,7 @@ impl<'a> Explainer<'a> {
         let key = Digest::keyed("findings")
             .with(recall::key(judge, inputs.origin()?, source)?)
             .with_each(self.0.models().iter().map(Source::digest))
+            .with_each(source.files.iter().filter_map(|file| file.saved.as_ref()))
             .with_debug(options);
         let known = recall::recall_if(
             judge.engine(),

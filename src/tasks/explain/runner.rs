@@ -96,7 +96,7 @@ impl<'a> Runner<'a> {
         self.engine().parallel(&modes, |&mode| self.builds(mode)).map(drop)
     }
 
-    /// The file with the most code, where probes go unless a report names another.
+    /// The file with the most loops, where probes go unless a report names another.
     pub fn main_tree(&self) -> Option<&Tree> {
         self.trees().iter().max_by_key(|tree| (tree.loops().len(), tree.text().len()))
     }

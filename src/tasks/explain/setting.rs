@@ -3,7 +3,7 @@
 use crate::base::{Result, Source, TimeSpan};
 use crate::judge::Judge;
 use crate::judge::jury::Jury;
-use crate::problem::{Case, Shown};
+use crate::problem::Case;
 use crate::search::inputs::{Evidence, Inputs};
 use crate::search::variant::Variant;
 
@@ -21,7 +21,7 @@ pub(crate) struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { budget: TimeSpan::secs(20), seed: 0, secrecy: Secrecy::Reveal }
+        Self { budget: TimeSpan::secs(40), seed: 0, secrecy: Secrecy::Reveal }
     }
 }
 
@@ -51,17 +51,14 @@ impl<'a> Setting<'a> {
             Secrecy::Reveal => Evidence::AllCases,
             Secrecy::Keep => Evidence::Samples,
         };
-        // A sample's real files are secret if others are shown in their place. An interactor's
-        // never reach the program.
-        let is_public = |case: &Case| {
-            let Shown { input, answer, .. } = &case.settings.shown;
-            case.sample && (problem.is_interactive() || input.is_none() && answer.is_none())
-        };
+        // An interactor's files never reach the program.
+        let is_public =
+            |case: &Case| case.is_shown_whole() || case.sample && problem.is_interactive();
         let mut all = problem.cases.clone();
         all.sort_by_cached_key(|case| (!case.sample, case.input.size()));
         let (cases, withheld) =
             all.into_iter().partition(|case| is_public(case) || options.secrecy == Secrecy::Reveal);
-        let inputs = Inputs::new(judge.engine(), jury, options.seed).inferring(evidence);
+        let inputs = Inputs::new(judge.engine(), jury, options.seed, evidence);
         Self { judge, inputs, options, cases, withheld, jury }
     }
 

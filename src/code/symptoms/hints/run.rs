@@ -64,7 +64,7 @@ fn slash_n(code: &Code, failure: &Failure) -> Option<Slip> {
     // In C++, '/n' is a number.
     let printed = ["/n", "12142"].iter().any(|text| failure.has_stray(text));
     let typed = code.literals().filter(|_| printed).flat_map(|(offset, inside)| {
-        inside.match_indices("/n").map(move |(at, _)| (offset + at..offset + at + 2, r"\n"))
+        mistyped_breaks(inside).map(move |at| (offset + at..offset + at + 2, r"\n"))
     });
     let edits: Vec<_> = typed.collect();
     let slip = Slip::new(
@@ -74,6 +74,12 @@ fn slash_n(code: &Code, failure: &Failure) -> Option<Slip> {
         r"A line break is `\n`, with a backslash.",
     );
     Some(slip.mend(code, edits))
+}
+
+/// The offset of each `/n`, but for those that offer a choice, as `(y/n)` does.
+fn mistyped_breaks(text: &str) -> impl Iterator<Item = usize> {
+    let found = regex!(r"(?-u:\b)[yY](?:es)?/no?(?-u:\b)[)\]?]|/n").find_iter(text);
+    found.filter(|it| it.len() == 2).map(|it| it.start())
 }
 
 /// `scanf("%c")` where the next character is the line break that the last read left behind.
@@ -141,7 +147,7 @@ fn stray_text(code: &Code, failure: &Failure) -> Option<Slip> {
     }
     let stray: Vec<_> = (code.literals().take(500))
         .filter_map(|(offset, inside)| Some((offset, fixed_words(inside)?)))
-        .filter(|(_, words)| !words.contains("/n") && failure.has_stray(words))
+        .filter(|(_, words)| mistyped_breaks(words).next().is_none() && failure.has_stray(words))
         .collect();
     // Text that only one branch prints is an answer to some other input, and the branch is wrong.
     if stray.iter().any(|&(offset, _)| is_in_branch(code, offset)) {
@@ -164,13 +170,10 @@ fn stray_text(code: &Code, failure: &Failure) -> Option<Slip> {
 
 fn is_in_branch(code: &Code, offset: usize) -> bool {
     let Some(tree) = tree_of(code.file) else { return false };
-    let around = tree.nodes().filter(|node| node.range().contains(&offset));
-    let mut branches = around.filter(|node| {
-        ["if_", "switch_", "match_", "conditional_", "ternary_"]
-            .iter()
-            .any(|start| node.kind().starts_with(start))
-    });
-    branches.any(|branch| !branch.field_text("condition").contains("__name__"))
+    tree.nodes()
+        .filter(|node| node.range().contains(&offset))
+        .last()
+        .is_some_and(Node::is_conditional)
 }
 
 /// `scanf("%d", n)`, where `n` is a number and not its address.

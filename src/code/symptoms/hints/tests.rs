@@ -50,6 +50,8 @@ fn slash_n_must_have_been_printed() {
     let text = "x = a/n;\nprintf(\"%d/n\", x);";
     let printed = Symptoms { stdout: b"5/n28/n0/n", ..WRONG };
     assert!(told("a.c", text, printed).starts_with("2: `/n`"));
+    let asked = Symptoms { stdout: b"Again (y/n)? 5", ..WRONG };
+    assert!(!told("a.c", "printf(\"Again (y/n)? \");", asked).contains("`/n`"));
     assert_eq!(mended(text, printed), "x = a/n;\nprintf(\"%d\\n\", x);");
     assert_eq!(told("a.c", text, WRONG), "");
 }

@@ -1,5 +1,5 @@
 //! From a counterexample to its cause. Each file tests one theory, and declines if the evidence is
-//! lacking. A new theory is a file here and a line in one of the lists.
+//! lacking; `capacity` is the part of `crash` that measures an array. A new theory is a file here and a line in one of the lists.
 
 mod capacity;
 mod crash;

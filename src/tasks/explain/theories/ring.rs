@@ -1,6 +1,5 @@
 //! A ring that wraps over its own contents. It breaks no bound, so only a larger one gives it away.
 
-use super::capacity::{in_words, least_size, passes, tell_need};
 use crate::base::text::thousands;
 use crate::base::{Finding, FindingKind, Result};
 use crate::code::edits::{Capacity, capacities};
@@ -8,6 +7,7 @@ use crate::code::syntax::{Array, Tree};
 use crate::tasks::explain::conclusion::{Conclusion, Sequel, named};
 use crate::tasks::explain::counterexample::Counterexample;
 use crate::tasks::explain::runner::Runner;
+use crate::tasks::explain::sizing::{in_words, least_size, passes, tell_need};
 
 /// How many times larger a ring is made to see whether that helps.
 const RING_FACTOR: u64 = 256;

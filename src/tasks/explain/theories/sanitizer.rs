@@ -27,7 +27,7 @@ pub(super) fn test<'a>(
     }
     let has_finished = matches!(failure.symptom, Symptom::Output(_) | Symptom::Death);
     if has_finished {
-        // The next theory needs the other.
+        // `unset` needs the unoptimised build next, so both are made side by side.
         program.build_others()?;
     }
     let Some(report) = program.under_sanitizers(failure)? else { return Ok(None) };

@@ -3,13 +3,13 @@
 
 use regex::regex;
 
-use super::capacity::passes;
 use crate::base::{Finding, FindingKind, Result, text};
 use crate::code::probes::sizes;
 use crate::code::syntax::{Array, Node, Tree};
 use crate::tasks::explain::conclusion::{Conclusion, Sequel, named};
 use crate::tasks::explain::counterexample::Counterexample;
 use crate::tasks::explain::runner::Runner;
+use crate::tasks::explain::sizing::passes;
 
 pub(super) fn test<'a>(
     program: &Runner<'a>,
