@@ -71,7 +71,7 @@ impl Program {
     /// A bare name is left alone, as every folder of headers is searched.
     fn respelt_includes(&self, unit: &Unit, form: &Form) -> Vec<Change> {
         let text = unit.file().text();
-        let respelt = unit.outline().includes.iter().filter_map(|include| {
+        let respelt = unit.inventory().includes.iter().filter_map(|include| {
             let target = included(unit, include, self.units.iter())?;
             let written = &text[include.range.start + 1..include.range.end - 1];
             let is_found = match form {
@@ -102,7 +102,7 @@ impl Program {
             text: format!("unused_main_{number}"),
             note: "left out the `main` of its own".to_owned(),
         };
-        unit.outline().mains.iter().filter(|_| is_rival).map(rename).collect()
+        unit.inventory().mains.iter().filter(|_| is_rival).map(rename).collect()
     }
 }
 

@@ -168,7 +168,7 @@ fn is_test(program: &Program, all: &[Program]) -> bool {
 fn driven(units: &[Rc<Unit>], pool: &Pool, needs: &Needs) -> Result<Vec<Program>> {
     let offers = |unit: &Unit| -> HashSet<String> {
         let is_needed = |name: &&String| name.split("::").any(|part| needs.names.contains(part));
-        unit.outline().defines.iter().filter(is_needed).cloned().collect()
+        unit.inventory().defines.iter().filter(is_needed).cloned().collect()
     };
     let answers = |unit: &&Rc<Unit>| {
         unit.family != Family::Build && !unit.uses_test_framework() && !offers(unit).is_empty()

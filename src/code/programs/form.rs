@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::family::Family;
-use super::outline::Outline;
+use super::inventory::Inventory;
 use crate::base::SourceFile;
 use crate::base::files::paths::stem;
 
@@ -37,7 +37,7 @@ impl Form {
         let is_start =
             |file: &SourceFile| matches!(stem(&file.path), "main" | "__main__" | "calls");
         for file in driver.iter().filter(|file| family(file) != Family::Script || is_start(file)) {
-            let Outline { words, defines, private, mains, .. } = Outline::of(file);
+            let Inventory { words, defines, private, mains, .. } = Inventory::of(file);
             can_start |= (family(file).is_script() && is_start(file)) || !mains.is_empty();
             // A header describes what the program is to define.
             let is_own = |word: &String| {

@@ -1,6 +1,6 @@
 //! Which files make a program: an entry file, with the headers, modules and classes that it uses.
 //!
-//! Every command asks here. `outline` reads what one file defines and mentions, `uses` follows
+//! Every command asks here. `inventory` reads what one file defines and mentions, `uses` follows
 //! that through a `pool` of files, `entries` says which files start a program, and `assemble`
 //! makes the [`Source`](crate::base::Source).
 
@@ -9,7 +9,7 @@ mod disk;
 mod entries;
 mod family;
 mod form;
-mod outline;
+mod inventory;
 mod pool;
 mod sieve;
 #[cfg(test)]

@@ -89,7 +89,7 @@ impl Pool {
 }
 
 impl Folders {
-    /// The unit that is listed at `path`, so that a file is outlined only once.
+    /// The unit that is listed at `path`, so that a file is scanned only once.
     pub(super) fn unit(&self, path: &str) -> Option<Rc<Unit>> {
         let listing = self.list(folder_of(path));
         let at = listing.files.binary_search_by(|unit| unit.path.as_str().cmp(path)).ok()?;
@@ -102,14 +102,14 @@ impl Folders {
     }
 
     fn used_by(&self, entry: &Unit, user: &Unit) -> Vec<String> {
-        let (home, outline) = (home(entry), user.outline());
+        let (home, inventory) = (home(entry), user.inventory());
         let mut folders = vec![user.folder().to_owned()];
-        if user.family.has_headers() || outline.code.contains("sys.path") {
+        if user.family.has_headers() || inventory.code.contains("sys.path") {
             folders.extend(USUAL_FOLDERS.iter().filter_map(|name| join(home, name)));
             folders.push(home.to_owned());
         }
         if user.family.has_headers() {
-            let paths = outline.includes.iter().filter(|include| include.name.contains('/'));
+            let paths = inventory.includes.iter().filter(|include| include.name.contains('/'));
             let paths = paths.flat_map(|it| folders.iter().filter_map(|from| join(from, &it.name)));
             let found: Vec<_> = paths.filter_map(|path| self.folder_with(entry, &path)).collect();
             folders.extend(found);
@@ -117,7 +117,7 @@ impl Folders {
             folders.extend([source_root(entry), home].map(str::to_owned));
             folders.dedup();
             let is_named = |name: &&String| {
-                outline.words.contains(*name) || outline.imports.contains(&format!("{name}/"))
+                inventory.words.contains(*name) || inventory.imports.contains(&format!("{name}/"))
             };
             let mut next = 0;
             while let Some(folder) = folders.get(next).cloned() {
@@ -187,7 +187,7 @@ pub(super) fn home(entry: &Unit) -> &str {
 
 /// The folder of `unit`, without the folders of its package.
 fn source_root(unit: &Unit) -> &str {
-    let package = format!("/{}", unit.outline().package.replace('.', "/"));
+    let package = format!("/{}", unit.inventory().package.replace('.', "/"));
     unit.folder().strip_suffix(&package).unwrap_or(unit.folder())
 }
 

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use regex::regex;
 
 use super::family::{Family, extension};
-use super::outline::Outline;
+use super::inventory::Inventory;
 use crate::base::files::paths::{self, file_name, folder_of};
 use crate::base::{ByteSize, SourceFile, files, text};
 
 /// The largest source that is looked into, or taken along with another.
 pub(super) const MAX_SOURCE: ByteSize = ByteSize::mib(4);
 
-/// A file. It is read, and then outlined, only when that is needed.
+/// A file. It is read, and then scanned, only when that is needed.
 #[derive(Debug)]
 pub(crate) struct Unit {
     /// Where it is. No two files of a pool have the same.
@@ -22,7 +22,7 @@ pub(crate) struct Unit {
     pub known_as: String,
     pub(super) family: Family,
     file: OnceCell<SourceFile>,
-    outline: OnceCell<Outline>,
+    inventory: OnceCell<Inventory>,
 }
 
 impl Unit {
@@ -33,7 +33,7 @@ impl Unit {
     /// `path` is from the root of the file system, without the first slash.
     pub(super) fn on_disk(path: String) -> Self {
         let (family, known_as) = (Family::of(&path), path.clone());
-        Self { path, known_as, family, file: OnceCell::new(), outline: OnceCell::new() }
+        Self { path, known_as, family, file: OnceCell::new(), inventory: OnceCell::new() }
     }
 
     /// A neighbour that cannot be read counts as empty, and the compiler says what is missing.
@@ -49,17 +49,19 @@ impl Unit {
         self.file.get_or_init(|| file);
     }
 
-    pub(super) fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| match self.file() {
-            file if file.bytes.len() as u64 > MAX_SOURCE.0 => Outline::default(),
-            file if text::is_binary(&file.bytes) => Outline::default(),
-            file => Outline::of(file),
+    pub(super) fn inventory(&self) -> &Inventory {
+        self.inventory.get_or_init(|| match self.file() {
+            file if file.bytes.len() as u64 > MAX_SOURCE.0 => Inventory::default(),
+            file if text::is_binary(&file.bytes) => Inventory::default(),
+            file => Inventory::of(file),
         })
     }
 
     /// How many names it offers, if that has been looked into.
-    pub(super) fn names_outlined(&self) -> usize {
-        self.outline.get().map_or(0, |outline| outline.defines.len() + outline.variables.len())
+    pub(super) fn names_listed(&self) -> usize {
+        self.inventory
+            .get()
+            .map_or(0, |inventory| inventory.defines.len() + inventory.variables.len())
     }
 
     pub(super) fn folder(&self) -> &str {
@@ -84,7 +86,7 @@ impl Unit {
     }
 
     pub(super) fn has_main(&self) -> bool {
-        !self.outline().mains.is_empty()
+        !self.inventory().mains.is_empty()
     }
 
     pub(super) fn can_start(&self) -> bool {
@@ -94,14 +96,14 @@ impl Unit {
     /// Whether running it could do anything. A Python file may only define things.
     pub(super) fn acts(&self) -> bool {
         let definition = regex!(r#"^(?:\s|$|(?:def|class|import|from)\s|[@)\]}"']|\w+\s*=[^(]*$)"#);
-        let is_idle = || self.outline().code.lines().all(|line| definition.is_match(line));
+        let is_idle = || self.inventory().code.lines().all(|line| definition.is_match(line));
         self.can_start() && !(self.family == Family::Python && is_idle())
     }
 
     /// Whether it tells a build tool about the project.
     pub(super) fn is_configuration(&self) -> bool {
         matches!(self.name(), "module-info.java" | "package-info.java" | "conftest.py")
-            || (self.name() == "setup.py" && self.outline().imports.contains("setuptools"))
+            || (self.name() == "setup.py" && self.inventory().imports.contains("setuptools"))
     }
 
     /// Whether one compiler builds both. A header goes with C and with C++.
@@ -125,7 +127,7 @@ impl Unit {
 
     pub(super) fn uses_test_framework(&self) -> bool {
         let framework = regex!(r"unittest|pytest|junit|gtest|catch2?[./]|doctest\.h|node:test");
-        let Outline { imports, includes, .. } = self.outline();
+        let Inventory { imports, includes, .. } = self.inventory();
         framework.is_match(imports) || includes.iter().any(|it| framework.is_match(&it.name))
     }
 }

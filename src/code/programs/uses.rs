@@ -6,7 +6,7 @@ use std::rc::Rc;
 use regex::regex;
 
 use super::family::Family;
-use super::outline::Include;
+use super::inventory::{Include, is_word};
 use super::pool::{Pool, home};
 use super::unit::Unit;
 use crate::base::Result;
@@ -92,8 +92,8 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn add(&mut self, unit: Rc<Unit>) {
-        let outline = unit.outline();
-        self.defined.extend(outline.defines.iter().chain(&outline.variables).cloned());
+        let inventory = unit.inventory();
+        self.defined.extend(inventory.defines.iter().chain(&inventory.variables).cloned());
         let near = self.pool.near(self.entry, &unit, &mut self.seen);
         // An include may name a file of C from C++.
         let could_help = |other: &Rc<Unit>| {
@@ -106,8 +106,8 @@ impl Search<'_> {
     }
 
     fn follow_names(&mut self, user: &Unit) -> Result<()> {
-        self.pool.spend(user.outline().code.len() / 16)?;
-        for include in &user.outline().includes {
+        self.pool.spend(user.inventory().code.len() / 16)?;
+        for include in &user.inventory().includes {
             self.pool.spend(self.files.len() + self.rest.len())?;
             let found = included(user, include, self.files.iter().chain(&self.rest));
             if let Some(unit) = found.filter(|unit| self.may_include(unit)).cloned() {
@@ -117,7 +117,7 @@ impl Search<'_> {
         match user.family {
             Family::Python => self.follow_python(user),
             Family::Rust | Family::Script => {
-                let imports = user.outline().imports.to_ascii_lowercase();
+                let imports = user.inventory().imports.to_ascii_lowercase();
                 let named: HashSet<_> = imports.split(|c| !is_word(c) && c != '-').collect();
                 let is_named = |unit: &Unit| named.contains(&*unit.module().to_ascii_lowercase());
                 self.add_each(|search, unit| {
@@ -139,7 +139,7 @@ impl Search<'_> {
         for unit in self.rest.clone() {
             let is_added =
                 is_wanted(self, &unit) && self.rest.iter().any(|it| Rc::ptr_eq(it, &unit));
-            self.pool.spend(1 + unit.names_outlined())?;
+            self.pool.spend(1 + unit.names_listed())?;
             if is_added {
                 self.add(unit);
             }
@@ -154,12 +154,14 @@ impl Search<'_> {
 
     fn follow_python(&mut self, user: &Unit) -> Result<()> {
         let import = regex!(
-            r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\.*)([\w.]*)[ \t]+)?import[ \t]*(\([^)]*\)|(?:\\\n|[^;\n])*)"
+            r"(?m)(?:^|[;:])[ \t]*(?:from[ \t]+(\.*)([[:word:][:^ascii:].]*)[ \t]+)?import[ \t]*(\([^)]*\)|(?:\\\n|[^;\n])*)"
         );
-        let changes_path = user.outline().code.contains("sys.path");
-        for found in import.captures_iter(&user.outline().code) {
+        let changes_path = user.inventory().code.contains("sys.path");
+        for found in import.captures_iter(&user.inventory().code) {
             let [dots, package] = [1, 2].map(|group| found.get(group).map_or("", |it| it.as_str()));
-            let names = found[3].split(',').filter_map(|item| regex!(r"[\w.]+|\*").find(item));
+            let names = found[3]
+                .split(',')
+                .filter_map(|item| regex!(r"[[:word:][:^ascii:].]+|\*").find(item));
             for name in names {
                 let module = format!("{package}.{}", name.as_str());
                 let mut path = String::new();
@@ -189,9 +191,9 @@ impl Search<'_> {
         let is_meant = |unit: &Unit| {
             !STANDARD_MODULES.contains(&&path[1..])
                 || self.pool.has_one_author()
-                || unit.outline().defines.iter().any(|name| {
-                    user.outline().code.contains(&format!("{}.{name}", &path[1..]))
-                        || user.outline().imports.split(|c| !is_word(c)).any(|word| word == name)
+                || unit.inventory().defines.iter().any(|name| {
+                    user.inventory().code.contains(&format!("{}.{name}", &path[1..]))
+                        || user.inventory().imports.split(|c| !is_word(c)).any(|word| word == name)
                 })
         };
         let is_taken = |unit: &Rc<Unit>| self.files.iter().any(|other| Rc::ptr_eq(other, unit));
@@ -203,7 +205,7 @@ impl Search<'_> {
     /// Adds the files that define what `user` mentions and the program lacks.
     fn link(&mut self, user: &Unit) -> Result<()> {
         if user.family == Family::Packaged {
-            let is_named = |unit: &Unit| user.outline().words.contains(unit.module());
+            let is_named = |unit: &Unit| user.inventory().words.contains(unit.module());
             self.add_each(|search, unit| is_named(unit) && search.supplies_class(unit, user))?;
             self.add_each(|search, unit| search.supplies_class(unit, user))?;
         } else if user.family.has_headers() {
@@ -213,7 +215,7 @@ impl Search<'_> {
             }
             let is_loose = self.entry.family == Family::C && self.is_one_project();
             let lacks = |name: &String| self.lacks(user, name);
-            if is_loose || is_header || user.outline().declares.iter().any(lacks) {
+            if is_loose || is_header || user.inventory().declares.iter().any(lacks) {
                 self.add_each(|search, unit| search.supplies_function(unit, user, is_loose))?;
             }
         }
@@ -221,12 +223,12 @@ impl Search<'_> {
     }
 
     fn lacks(&self, user: &Unit, name: &str) -> bool {
-        !self.defined.contains(name) && !user.outline().private.contains(name)
+        !self.defined.contains(name) && !user.inventory().private.contains(name)
     }
 
     /// Whether `unit` defines something that the program has: it is another answer, and no part.
     fn clashes(&self, unit: &Unit) -> bool {
-        unit.outline().defines.iter().any(|name| self.defined.contains(name))
+        unit.inventory().defines.iter().any(|name| self.defined.contains(name))
     }
 
     fn is_one_project(&self) -> bool {
@@ -250,7 +252,7 @@ impl Search<'_> {
     }
 
     fn is_declared_by(&self, unit: &Unit, user: &Unit) -> bool {
-        let (own, theirs) = (user.outline(), unit.outline());
+        let (own, theirs) = (user.inventory(), unit.inventory());
         let is_declared = |name: &String| match name.split_once("::") {
             Some((class, member)) => {
                 own.words.contains(class)
@@ -269,16 +271,16 @@ impl Search<'_> {
     /// C lets a function be called with no prototype, which counts if `is_loose`.
     fn supplies_function(&self, unit: &Unit, user: &Unit, is_loose: bool) -> bool {
         let is_mentioned =
-            |name: &String| user.outline().words.contains(name) && self.lacks(user, name);
+            |name: &String| user.inventory().words.contains(name) && self.lacks(user, name);
         self.is_linkable(unit)
             && !unit.has_main()
             && (self.is_declared_by(unit, user)
-                || (is_loose && unit.outline().defines.iter().any(is_mentioned)))
+                || (is_loose && unit.inventory().defines.iter().any(is_mentioned)))
             && (self.pool.has_one_author() || !self.clashes(unit))
     }
 
     fn supplies_class(&self, unit: &Unit, user: &Unit) -> bool {
-        let (own, theirs) = (user.outline(), unit.outline());
+        let (own, theirs) = (user.inventory(), unit.inventory());
         let is_visible = match theirs.package.as_str() {
             package if package == own.package => {
                 self.pool.has_one_author() || unit.folder() == user.folder()
@@ -299,7 +301,7 @@ impl Search<'_> {
 }
 
 fn includes(unit: &Unit, header: &Unit) -> bool {
-    let mut names = unit.outline().includes.iter().map(|include| file_name(&include.name));
+    let mut names = unit.inventory().includes.iter().map(|include| file_name(&include.name));
     names.any(|name| name.eq_ignore_ascii_case(header.name()))
 }
 
@@ -315,8 +317,4 @@ fn is_used_as_class(code: &str, name: &str) -> bool {
                     && !after.starts_with(".length"))
     };
     code.match_indices(name).any(as_class)
-}
-
-fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }

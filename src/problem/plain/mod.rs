@@ -106,7 +106,7 @@ fn file(folder: &Path, name: &str) -> Result<PathBuf> {
 /// The source file `STEM.*` in `folder`. Of several, it is the one in the fastest language.
 pub(crate) fn program_in(folder: &Path, stem: &str) -> Result<Option<ProgramFile>> {
     let is_source = |extension: &str| !NOT_SOURCES.contains(&extension) && extension != "out";
-    let found = named(folder, stem)?.into_iter().filter(|(_, extension)| is_source(extension));
+    let found = named(folder, &[stem])?.into_iter().filter(|(_, extension)| is_source(extension));
     let programs = found.map(|(name, _)| Ok(ProgramFile::new(&name, file(folder, &name)?)));
     let programs = programs.collect::<Result<Vec<_>>>()?;
     Ok(programs.into_iter().min_by_key(|program| program.speed_rank().unwrap_or(usize::MAX)))
@@ -114,9 +114,11 @@ pub(crate) fn program_in(folder: &Path, stem: &str) -> Result<Option<ProgramFile
 
 pub(crate) fn statement_in(folder: &Path) -> Result<Option<PathBuf>> {
     let (stems, extensions) = STATEMENTS;
+    let found = named(folder, &stems)?;
     for stem in stems {
-        let found = named(folder, stem)?;
-        let in_format = |wanted: &&str| found.iter().find(|(_, extension)| extension == wanted);
+        let own =
+            found.iter().filter(|(name, _)| split_extension(name).0.eq_ignore_ascii_case(stem));
+        let in_format = |wanted: &&str| own.clone().find(|(_, extension)| extension == wanted);
         if let Some((name, _)) = extensions.iter().find_map(in_format) {
             return file(folder, name).map(Some);
         }
@@ -124,15 +126,17 @@ pub(crate) fn statement_in(folder: &Path) -> Result<Option<PathBuf>> {
     Ok(None)
 }
 
-/// The files of `folder` itself that have this stem in any case, each with its extension.
-fn named(folder: &Path, stem: &str) -> Result<Vec<(String, String)>> {
+/// The files of `folder` itself that have one of these stems in any case, each with its extension.
+fn named(folder: &Path, stems: &[&str]) -> Result<Vec<(String, String)>> {
     let entries = std::fs::read_dir(folder).reading(folder)?.flatten();
-    let names =
-        entries.filter(|it| it.path().is_file()).flat_map(|it| it.file_name().into_string());
+    let names = entries.flat_map(|it| it.file_name().into_string());
     let split = |name: String| {
         let (own, extension) = split_extension(&name);
-        let extension = own.eq_ignore_ascii_case(stem).then(|| extension.to_ascii_lowercase())?;
-        Some((name, extension))
+        let extension = stems
+            .iter()
+            .any(|it| own.eq_ignore_ascii_case(it))
+            .then(|| extension.to_ascii_lowercase())?;
+        folder.join(&name).is_file().then_some((name, extension))
     };
     let mut found: Vec<_> = names.filter_map(split).collect();
     found.sort();

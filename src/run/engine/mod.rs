@@ -103,8 +103,14 @@ impl Engine {
         let jobs = settings
             .jobs
             .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let languages = Languages::load(settings.workspace.as_deref())?;
-        let sandbox = Box::new(Pool::new(settings.isolation, jobs, cache.private_folder()?)?);
+        let home = cache.private_folder()?;
+        // Trying a tier is mostly waiting for another process, so the languages are read meanwhile.
+        let (languages, sandbox) = std::thread::scope(|scope| {
+            let languages = scope.spawn(|| Languages::load(settings.workspace.as_deref()));
+            let sandbox = Pool::new(settings.isolation, jobs, home);
+            (languages.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), sandbox)
+        });
+        let (languages, sandbox) = (languages?, Box::new(sandbox?));
         let engine = Self::over(Shared::new(sandbox, jobs, languages), cache, settings.events);
         engine.require_hidden(engine.cache.root())?;
         Ok(engine)
@@ -179,10 +185,10 @@ impl Engine {
     /// Refuses a folder of secrets that lies where every program may read.
     pub fn require_hidden(&self, folder: &Path) -> Result<()> {
         let real = folder.canonicalize().unwrap_or_default();
-        let named = self.languages().iter().flat_map(toolchain::paths_read_by);
+
         let mut visible = (self.shared.system_folders.iter().cloned())
             .chain(self.shared.toolchains.readable())
-            .chain(named.filter_map(|path| path.canonicalize().ok()));
+            .chain(self.shared.languages.reads.iter().cloned());
         match visible.find(|visible| real.starts_with(visible)) {
             Some(visible) if self.isolation() != Isolation::None => Err(Error::usage(format!(
                 "it lies in {}, which judged programs may read",

@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::code::lexical::Dialect;
 
 static TOKEN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[\w$.]+|[{};(]").expect("the pattern is valid"));
+    LazyLock::new(|| Regex::new(r"[[:word:][:^ascii:]$.]+|[{};(]").expect("the pattern is valid"));
 
 /// What one file declares.
 #[derive(Debug, Default, PartialEq)]

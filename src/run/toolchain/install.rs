@@ -196,12 +196,12 @@ fn install_folders(tool: &Path) -> Vec<PathBuf> {
 }
 
 /// The paths that a language's `reads` names.
-pub(crate) fn paths_read_by(language: &Language) -> impl Iterator<Item = PathBuf> {
+fn paths_read_by(language: &Language) -> impl Iterator<Item = PathBuf> {
     language.reads.iter().flat_map(|pattern| matching(Path::new(pattern)))
 }
 
 /// The paths that a pattern names. Any of its parts may end in `*`.
-fn matching(pattern: &Path) -> Vec<PathBuf> {
+pub(super) fn matching(pattern: &Path) -> Vec<PathBuf> {
     pattern.iter().fold(vec![PathBuf::new()], |folders, part| {
         let Some(start) = part.as_encoded_bytes().strip_suffix(b"*") else {
             return folders.into_iter().map(|folder| folder.join(part)).collect();
@@ -211,7 +211,7 @@ fn matching(pattern: &Path) -> Vec<PathBuf> {
             .filter(|entry| entry.file_name().as_encoded_bytes().starts_with(start))
             .map(|entry| entry.path())
             .collect();
-        found.sort();
+        found.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         found
     })
 }

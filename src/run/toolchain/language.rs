@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use regex::Regex;
+use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 
 use super::shortcut::Shortcut;
@@ -130,6 +130,13 @@ pub(crate) struct Quirk {
     replace: BTreeMap<String, Vec<String>>,
 }
 
+impl Quirk {
+    /// Without Unicode's classes, which are slow to compile.
+    fn pattern(&self) -> Result<Regex, regex::Error> {
+        RegexBuilder::new(&self.version).unicode(!self.version.is_ascii()).build()
+    }
+}
+
 impl Language {
     /// `None` for the plain build mode, and for one that the language does not have.
     pub fn mode_settings(&self, mode: BuildMode) -> Option<&ModeSettings> {
@@ -191,7 +198,7 @@ impl Language {
     /// This language as the compiler of this version needs it, with only the quirks that it has.
     pub fn adapted_to(&self, version: &str) -> Self {
         let mut adapted = self.clone();
-        let has = |quirk: &&Quirk| Regex::new(&quirk.version).is_ok_and(|it| it.is_match(version));
+        let has = |quirk: &&Quirk| quirk.pattern().is_ok_and(|it| it.is_match(version.as_bytes()));
         let quirks: Vec<_> = self.quirks.iter().filter(has).cloned().collect();
         let replace = |words: &mut Vec<String>| {
             let replaced = |word: &String| {
@@ -253,6 +260,6 @@ impl Language {
 
     /// Apart from [`flaw`](Self::flaw), since it is too slow for tables that nobody has changed.
     pub(super) fn has_valid_quirks(&self) -> bool {
-        self.quirks.iter().all(|quirk| Regex::new(&quirk.version).is_ok())
+        self.quirks.iter().all(|quirk| quirk.pattern().is_ok())
     }
 }

@@ -13,7 +13,7 @@ pub(crate) mod stamp;
 mod table;
 
 pub(crate) use command::{Blanks, PROGRAM};
-pub(crate) use install::{Toolchain, is_on_system_path, paths_read_by, system_folders};
+pub(crate) use install::{Toolchain, is_on_system_path, system_folders};
 pub(crate) use language::{BuildMode, Language};
 pub(crate) use prelude::Prelude;
 pub(crate) use stage::{Renames, Staged};

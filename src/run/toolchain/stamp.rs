@@ -33,18 +33,21 @@ pub(crate) enum Depth {
 /// A digest of the names, sizes and times at each path.
 pub(crate) fn stamp<'a>(paths: impl IntoIterator<Item = (&'a Path, Depth)>) -> Digest {
     let mut hasher = blake3::Hasher::new();
+    let mut add = |path: &Path, has_times: bool| {
+        hasher.update(path.as_os_str().as_bytes()).update(&[0]);
+        if has_times && let Ok(file) = path.metadata() {
+            for number in [file.size() as i64, file.ctime(), file.ctime_nsec()] {
+                hasher.update(&number.to_le_bytes());
+            }
+        }
+    };
     for (path, depth) in paths {
-        let levels = if matches!(depth, Depth::Everything) { usize::MAX } else { 0 };
-        let walk = WalkDir::new(path).max_depth(levels).follow_links(true).sort_by_file_name();
-        for entry in walk.into_iter().filter_entry(|entry| !is_passed_over(entry.path())).flatten()
-        {
-            hasher.update(entry.path().as_os_str().as_bytes()).update(&[0]);
-            if let Ok(file) = entry.path().metadata()
-                && (levels == 0 || !file.is_dir())
-            {
-                for number in [file.size() as i64, file.ctime(), file.ctime_nsec()] {
-                    hasher.update(&number.to_le_bytes());
-                }
+        match depth {
+            Depth::Itself => add(path, true),
+            Depth::Everything => {
+                let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+                let entries = walk.filter_entry(|entry| !is_passed_over(entry.path())).flatten();
+                entries.for_each(|entry| add(entry.path(), !entry.file_type().is_dir()));
             }
         }
     }

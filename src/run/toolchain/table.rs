@@ -9,6 +9,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::Language;
+use super::install::matching;
 use crate::base::{Error, Result, Source, SourceFile, files};
 
 const BUILT_IN: &str = include_str!("languages.toml");
@@ -18,6 +19,8 @@ const VERSION: i64 = 1;
 /// Every language that a workspace knows.
 pub(crate) struct Languages {
     all: Vec<Language>,
+    /// The real paths of what any of them may read, besides its own programs.
+    pub reads: Vec<PathBuf>,
     /// The languages whose extensions the workspace has set. They win where two claim a file.
     preferred: BTreeSet<String>,
     /// The workspace's file, if it has one.
@@ -56,7 +59,10 @@ impl Languages {
             all.push(language);
         }
         all.sort_by_key(|language| language.optional);
-        Ok(Self { all, preferred, file })
+        let patterns: BTreeSet<_> = all.iter().flat_map(|language| &language.reads).collect();
+        let reads = patterns.into_iter().flat_map(|pattern| matching(Path::new(pattern)));
+        let reads = reads.filter_map(|path| path.canonicalize().ok()).collect();
+        Ok(Self { all, reads, preferred, file })
     }
 
     pub fn all(&self) -> &[Language] {

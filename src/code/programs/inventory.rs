@@ -1,7 +1,8 @@
 //! What one file defines, and what it needs from others.
 //!
 //! The text is scanned instead of parsed, since this has to work on sources that do not compile
-//! and on languages that a workspace adds.
+//! and on languages that a workspace adds. The patterns spell out what `\w` would say, because that
+//! class alone takes a millisecond to compile, and every command comes through here.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -13,7 +14,7 @@ use crate::base::SourceFile;
 use crate::code::lexical::{Code, Dialect};
 
 #[derive(Debug, Default)]
-pub(super) struct Outline {
+pub(super) struct Inventory {
     /// The text with blanks for its comments and literals.
     pub code: String,
     /// Where its function `main` is named. One under `#ifdef TEST` is not built, and is left out.
@@ -44,34 +45,35 @@ pub(super) struct Include {
     pub is_quoted: bool,
 }
 
-impl Outline {
+impl Inventory {
     pub fn of(file: &SourceFile) -> Self {
         let (family, text) = (Family::of(&file.path), file.text());
         let code = Code::of(file).text().to_owned();
-        let words = regex!(r"\w+").find_iter(&code).map(|word| word.as_str());
+        let words = code.split(|c| !is_word(c)).filter(|word| !word.is_empty());
         let words = words.collect::<HashSet<_>>().into_iter().map(str::to_owned).collect();
-        let mut outline = Self { words, ..Self::default() };
+        let mut inventory = Self { words, ..Self::default() };
         let with_literals = Dialect::of(file).without_comments(&text);
         if family.has_headers() {
-            outline.includes = includes(&with_literals);
-            outline.read_declarations(&code, family == Family::Header);
+            inventory.includes = includes(&with_literals);
+            inventory.read_declarations(&code, family == Family::Header);
         } else {
             let imports = regex!(
                 r"(?im)^[ \t]*(?:(?:import|from|export|source|(?:pub\S* )?mod) .*|uses\s[^;]*)|require\(.*| from .*"
             );
-            outline.imports =
+            inventory.imports =
                 imports.find_iter(&with_literals).flat_map(|line| [line.as_str(), "\n"]).collect();
-            outline.read_definitions(&code, file);
+            inventory.read_definitions(&code, file);
         }
         if !family.is_script() {
-            outline.mains = mains(&code, file);
+            inventory.mains = mains(&code, file);
         }
-        Self { code, ..outline }
+        Self { code, ..inventory }
     }
 
     /// C and C++: looks at each statement outside functions and classes.
     fn read_declarations(&mut self, code: &str, is_header: bool) {
-        let tokens = regex!(r"(?m)^[ \t]*#(?:\\\n|.)*|~?\w+|::|[{}();=\[,]").find_iter(code);
+        let tokens = regex!(r"(?m)^[ \t]*#(?:\\\n|.)*|~?[[:word:][:^ascii:]]+|::|[{}();=\[,]")
+            .find_iter(code);
         let (mut depth, mut head) = (0_usize, Vec::new());
         for token in tokens.map(|token| token.as_str()).filter(|token| !token.contains('#')) {
             match (token, depth) {
@@ -140,7 +142,7 @@ impl Outline {
     /// Other languages start a definition with a keyword.
     fn read_definitions(&mut self, code: &str, file: &SourceFile) {
         let definition = regex!(
-            r"(?m)[{}]|(?-u:\b)(?:class|interface|enum|record|struct|object|trait|type|fun|fn|function|func(?: \([^)]*\))?|^def)[ \t]+(\w+)"
+            r"(?m)[{}]|(?-u:\b)(?:class|interface|enum|record|struct|object|trait|type|fun|fn|function|func(?: \([^)]*\))?|^def)[ \t]+([[:word:][:^ascii:]]+)"
         );
         // C# puts its classes inside the braces of a namespace.
         let outermost = usize::from(extension(&file.path) == "cs");
@@ -154,7 +156,7 @@ impl Outline {
                 (_, Some(name)) => _ = self.private.insert(name),
             }
         }
-        let package = regex!(r"(?m)^[ \t]*package[ \t]+([\w.]+)").captures(code);
+        let package = regex!(r"(?m)^[ \t]*package[ \t]+([[:word:][:^ascii:].]+)").captures(code);
         self.package = package.map(|found| found[1].to_owned()).unwrap_or_default();
     }
 }
@@ -175,12 +177,16 @@ fn includes(text: &str) -> Vec<Include> {
 
 fn mains(code: &str, file: &SourceFile) -> Vec<Range<usize>> {
     let self_test = regex!(
-        r"(?ms)^[ \t]*#[ \t]*if(?:def|[ \t]+defined)?[ \t(]+\w*(?:TEST|_MAIN|STANDALONE).*?^[ \t]*#[ \t]*(?:else|endif)"
+        r"(?ms)^[ \t]*#[ \t]*if(?:def|[ \t]+defined)?[ \t(]+[[:word:]]*(?:TEST|_MAIN|STANDALONE).*?^[ \t]*#[ \t]*(?:else|endif)"
     );
     let unbuilt: Vec<_> = self_test.find_iter(code).map(|block| block.range()).collect();
     let name = if extension(&file.path) == "cs" { "Main" } else { "main" };
-    let found = regex!(r"(?:^|[^\w.:>])([Mm]ain)\s*\(").captures_iter(code);
+    let found = regex!(r"(?:^|[[:ascii:]--[[:word:].:>]])([Mm]ain)\s*\(").captures_iter(code);
     let names = found.filter_map(|found| found.get(1)).filter(|found| found.as_str() == name);
     let is_built = |at: &Range<usize>| !unbuilt.iter().any(|block| block.contains(&at.start));
     names.map(|found| found.range()).filter(is_built).collect()
+}
+
+pub(super) fn is_word(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
 }
