@@ -73,7 +73,7 @@ pub(crate) struct Finding {
     /// What probably lies behind that. Guesses quote only the source, never a run.
     pub guesses: Vec<String>,
     pub example: Option<Example>,
-    /// Whether it owes anything to a secret case, as one stored by release 0.1 may.
+    /// Whether it was found by looking at secret cases, and so is for the teacher alone.
     pub secret: bool,
     #[serde(default)]
     pub standing: Standing,

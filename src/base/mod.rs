@@ -12,6 +12,7 @@ mod finding;
 mod limits;
 mod result;
 mod source;
+mod sync;
 pub(crate) mod table;
 #[cfg(test)]
 pub(crate) mod testing;
@@ -32,5 +33,6 @@ pub(crate) use limits::*;
 pub(crate) use result::*;
 pub use result::{CandidateResult, CaseResult};
 pub(crate) use source::*;
+pub(crate) use sync::lock;
 pub(crate) use units::*;
 pub use verdict::Verdict;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Difference, Digest, Hint, Limits, SourceLine, Verdict};
+use super::{Difference, Digest, Hint, Limits, Source, SourceLine, Verdict};
 
 /// Points or a percentage, to two decimals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd, Deserialize)]
@@ -18,6 +18,13 @@ impl Score {
     pub fn new(value: f64) -> Self {
         // Adding zero turns -0 into 0.
         Self((value * 100.0).round() / 100.0 + 0.0)
+    }
+
+    /// As a teacher types one. No score has thousands, so a point or a comma is a decimal mark.
+    pub fn typed(text: &str) -> Option<Self> {
+        let number =
+            text.strip_suffix('%').unwrap_or(text).trim_end().replace(',', ".").parse().ok();
+        number.filter(|it| (0.0..=100.0).contains(it)).map(Self::new)
     }
 
     pub fn value(self) -> f64 {
@@ -111,6 +118,65 @@ impl CandidateResult {
     /// The cases that were judged, in case order.
     pub fn cases(&self) -> &[CaseResult] {
         &self.cases
+    }
+
+    /// Stands for a result that there is not. It has no score, so it can never become a mark.
+    pub(crate) fn unjudged(program: &Source, why: &str) -> Self {
+        Self {
+            candidate: program.name.clone(),
+            verdict: Verdict::JudgeError,
+            score: None,
+            message: why.to_owned(),
+            language: None,
+            compiler: None,
+            source_digest: program.digest(),
+            limits: Limits::default(),
+            cases: Vec::new(),
+            groups: Vec::new(),
+            points: None,
+            hints: Vec::new(),
+            compile_log: None,
+            broken_rules: Vec::new(),
+            rule_penalty: None,
+        }
+    }
+
+    /// How many cases it passed.
+    pub(crate) fn passed(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict.is_accepted()).count()
+    }
+
+    /// A compile error comes with the compiler's words and the hints already.
+    pub(crate) fn needs_explaining(&self) -> bool {
+        self.score.is_some()
+            && self.verdict != Verdict::CompileError
+            && self.first_failure().is_some()
+    }
+
+    /// The first case on which the judge failed, even after the one that decides the verdict.
+    pub(crate) fn unjudged_case(&self) -> Option<&CaseResult> {
+        self.cases.iter().find(|case| case.verdict == Verdict::JudgeError)
+    }
+
+    /// What went wrong, if the judge failed.
+    pub(crate) fn judge_error(&self) -> Option<String> {
+        match self.unjudged_case() {
+            Some(case) => Some(format!("judge error on {}: {}", case.name, case.message)),
+            None => (self.verdict == Verdict::JudgeError)
+                .then(|| format!("judge error: {}", self.message)),
+        }
+    }
+
+    /// Keeps a program that prints without end on every case from swelling a report.
+    pub(crate) fn bound_outputs(&mut self) {
+        const ROOM: usize = 256 << 10;
+        const AT_LEAST: usize = 2 << 10;
+        let mut room = ROOM;
+        let evidence = self.cases.iter_mut().filter_map(|case| case.evidence.as_mut());
+        for output in evidence.filter_map(|evidence| evidence.output.as_mut()) {
+            output.truncate(output.floor_char_boundary(room.max(AT_LEAST)));
+            room = room.saturating_sub(output.len());
+        }
     }
 
     pub(crate) fn first_failure(&self) -> Option<&CaseResult> {

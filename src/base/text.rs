@@ -153,7 +153,30 @@ pub(crate) fn tail(bytes: &[u8], lines: usize, columns: usize) -> String {
     shown.join("\n")
 }
 
-fn split_lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
+/// Where `word` stands in `text`, in any case and not as part of a longer word or number.
+pub(crate) fn find_word(text: &str, word: &str) -> Option<std::ops::Range<usize>> {
+    let (text, word) = (text.to_ascii_lowercase(), word.to_ascii_lowercase());
+    let joins = |outer: Option<char>, inner: Option<char>| {
+        outer.zip(inner).is_some_and(|(a, b)| {
+            (a.is_ascii_digit() && b.is_ascii_digit())
+                || (a.is_ascii_alphabetic() && b.is_ascii_alphabetic())
+        })
+    };
+    text.match_indices(&word).map(|(at, _)| at..at + word.len()).find(|found| {
+        !found.is_empty()
+            && !joins(text[..found.start].chars().next_back(), word.chars().next())
+            && !joins(text[found.end..].chars().next(), word.chars().next_back())
+    })
+}
+
+/// `wanted`, or else the first of `wanted-2`, `wanted-3` and so on that can be claimed.
+pub(crate) fn numbered(wanted: &str, mut claim: impl FnMut(&str) -> bool) -> String {
+    let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|n| format!("{wanted}-{n}")));
+    names.find(|name| claim(name)).unwrap_or_default()
+}
+
+/// Each line without its line break. A carriage return is part of its line.
+pub(crate) fn split_lines(bytes: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> {
     bytes
         .split_inclusive(|&byte| byte == b'\n')
         .map(|line| line.strip_suffix(b"\n").unwrap_or(line))

@@ -73,6 +73,10 @@ impl Verdict {
         self.names().0
     }
 
+    pub(crate) fn with_code(code: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|verdict| verdict.code() == code)
+    }
+
     pub(crate) fn words(self) -> &'static str {
         self.names().1
     }

@@ -28,6 +28,11 @@ pub(crate) struct Options {
     pub sanitize: bool,
 }
 
+impl Options {
+    /// For marks: the grid of cases, and the share of them passed, both need every case.
+    pub const EVERY_CASE: Self = Self { all: true, sanitize: false };
+}
+
 /// Is given the place of a finished case among the problem's, and its result.
 pub(crate) type Watch<'a> = &'a (dyn Fn(usize, &CaseResult) + Sync);
 
@@ -77,6 +82,16 @@ impl Judge<'_> {
         })
     }
 
+    /// The result of a program that could not be judged.
+    pub fn failed(&self, source: &Source, reason: &Error) -> CandidateResult {
+        judge_error(self.unjudged(source), reason)
+    }
+
+    /// Makes the harness's failure a judge error: a program that cannot start must not stop the others.
+    pub fn abandon(&self, source: &Source, error: Error) -> Result<CandidateResult> {
+        if error.fault() == Fault::Harness { Ok(self.failed(source, &error)) } else { Err(error) }
+    }
+
     fn try_to_conclude(&self, source: &Source, cases: Vec<CaseResult>) -> Result<CandidateResult> {
         // A static validator's checks count like cases, but are not listed among them.
         let count = cases.len();
@@ -117,21 +132,11 @@ impl Judge<'_> {
     fn unjudged(&self, source: &Source) -> CandidateResult {
         let installed = self.engine.installed_for(source).ok();
         CandidateResult {
-            candidate: source.name.clone(),
-            verdict: Verdict::JudgeError,
-            score: None,
-            message: String::new(),
             language: self.engine.language_of(source).map(str::to_owned),
             compiler: installed.as_ref().and_then(|installed| installed.version.clone()),
-            source_digest: source.digest(),
+
             limits: self.limits_for(&installed.unwrap_or_default().language),
-            cases: Vec::new(),
-            groups: Vec::new(),
-            points: None,
-            hints: Vec::new(),
-            compile_log: None,
-            broken_rules: Vec::new(),
-            rule_penalty: None,
+            ..CandidateResult::unjudged(source, "")
         }
     }
 
@@ -243,7 +248,7 @@ impl Judge<'_> {
             Some(case) => format!("{}: {}", case.name, case.message),
             None => format!("{} passed", text::count(result.cases.len(), "case")),
         };
-        let is_judged = result.cases.iter().all(|case| case.verdict != Verdict::JudgeError);
+        let is_judged = result.unjudged_case().is_none();
         let score = Some(marks.score).filter(|_| is_judged && marks.verdict != Verdict::JudgeError);
         CandidateResult {
             verdict: marks.verdict,

@@ -40,7 +40,7 @@ fn code(verdict: Verdict) -> &'static str {
 
 fn parse(line: &str) -> Option<Grade> {
     let (code, points) = line.trim().split_once(char::is_whitespace)?;
-    let verdict = Verdict::ALL.into_iter().find(|verdict| verdict.code() == code)?;
+    let verdict = Verdict::with_code(code)?;
     let points = points.trim().parse().ok().filter(|points: &f64| points.is_finite())?;
     Some(Grade { verdict, points })
 }

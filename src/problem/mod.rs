@@ -246,6 +246,11 @@ impl Problem {
         !self.includes.is_empty() || self.driver.is_some() || self.build.make.is_some()
     }
 
+    /// Whether work may be handed in in the language with this id.
+    pub fn allows(&self, language: &str) -> bool {
+        self.languages.is_empty() || self.languages.iter().any(|it| it == language)
+    }
+
     /// The reference, and then the accepted submissions with the likely fastest first.
     pub fn solutions(&self) -> Vec<&ProgramFile> {
         let accepted = self.submissions.iter().filter(|one| one.expectation.is_accepted());

@@ -13,7 +13,8 @@ pub(crate) fn write(path: &Path, suites: impl IntoIterator<Item = TestSuite>) ->
     files::write(path, report.to_string().map_err(Error::harness)?)
 }
 
-/// A suite with a test for each case that was judged, or one for the build if none was.
+/// A suite with a test for each case that was judged, or one for the build if none was. A failure
+/// that no case shows, such as a broken rule, gets a test of its own.
 pub(crate) fn candidate(problem: &str, result: &CandidateResult) -> TestSuite {
     let name = format!("{problem}/{}", result.candidate);
     let mut suite = TestSuite::new(&name);
@@ -27,6 +28,10 @@ pub(crate) fn candidate(problem: &str, result: &CandidateResult) -> TestSuite {
     }
     for case in &result.cases {
         add(&case.name, case.verdict, &case.message, case.cpu_time());
+    }
+    if !result.cases.is_empty() && result.first_failure().is_none() && !result.verdict.is_accepted()
+    {
+        add("rules", result.verdict, &result.message, Duration::ZERO);
     }
     suite
 }

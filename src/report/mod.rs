@@ -15,7 +15,9 @@ mod page;
 mod progress;
 pub(crate) mod show;
 pub(crate) mod snapshot;
+pub(crate) mod templates;
 pub(crate) mod verify;
+pub(crate) mod zip;
 
 use serde::Serialize;
 

@@ -2,15 +2,15 @@
 
 use std::collections::HashSet;
 use std::io::Write;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{Page, Span, Tone};
-use crate::base::{Event, Events, text};
+use crate::base::{Event, Events, lock, text};
 
-/// The listener that the command line gives to workflows.
+/// The listener that the command line gives to tasks.
 #[derive(Clone, Default)]
 pub(crate) struct Progress(Arc<Mutex<State>>);
 
@@ -23,14 +23,12 @@ struct State {
 impl Progress {
     pub fn events(&self) -> Events {
         let progress = self.clone();
-        Events::to(move |event| {
-            progress.0.lock().unwrap_or_else(PoisonError::into_inner).show(event)
-        })
+        Events::to(move |event| lock(&progress.0).show(event))
     }
 
     /// Takes the bar off the screen, before results are printed.
     pub fn clear(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        lock(&self.0).clear();
     }
 }
 

@@ -26,7 +26,7 @@ pub(crate) fn recall_if<T: Serialize + DeserializeOwned>(
     work: impl FnOnce() -> Timed<T>,
     is_final: impl FnOnce(&T) -> bool,
 ) -> Timed<T> {
-    let key = Digest::keyed(question).with(env!("CARGO_PKG_VERSION")).with(key).finish();
+    let key = versioned(question, key);
     if let Some(known) = engine.cache().get(KIND, key) {
         return Ok(known);
     }
@@ -36,4 +36,13 @@ pub(crate) fn recall_if<T: Serialize + DeserializeOwned>(
         engine.cache().put(KIND, key, &answer);
     }
     Ok(answer)
+}
+
+/// Makes the next [`recall_if`] work its answer out anew.
+pub(crate) fn forget(engine: &Engine, (question, key): (&str, Digest)) {
+    engine.cache().put(KIND, versioned(question, key), &());
+}
+
+fn versioned(question: &str, key: Digest) -> Digest {
+    Digest::keyed(question).with(env!("CARGO_PKG_VERSION")).with(key).finish()
 }

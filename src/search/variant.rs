@@ -1,11 +1,11 @@
 //! A program or a rewritten copy of one, parsed and built only when that is needed.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use super::budget;
-use crate::base::{ByteSize, Limits, Result, Source, SourceFile, SourceLine, TimeSpan};
+use crate::base::{ByteSize, Limits, Result, Source, SourceFile, SourceLine, TimeSpan, lock};
 use crate::code::lexical;
 use crate::code::syntax::{Edit, Language, Tree};
 use crate::judge::{Judge, Trial};
@@ -87,10 +87,10 @@ impl<'a> Variant<'a> {
             }
         };
         let slot = {
-            let mut builds = self.builds.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut builds = lock(&self.builds);
             Arc::clone(builds.entry(mode).or_default())
         };
-        let mut built = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut built = lock(&slot);
         match &*built {
             Some(program) => Ok(program.clone()),
             None => Ok(built.insert(build()?).clone()),

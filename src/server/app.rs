@@ -10,11 +10,12 @@ use tokio::sync::watch;
 
 use super::jobs::dispatch::Dispatcher;
 use super::limits::Tally;
+use super::loader::Loader;
 use super::origin::Origin;
-use super::site::{Loader, Site};
+use super::site::Site;
 use super::store::Store;
-use super::sync::{blocking, lock};
-use crate::base::{ByteSize, Events, Result, Verdict};
+use super::sync::blocking;
+use crate::base::{ByteSize, Events, Result, Verdict, lock};
 use crate::run::engine::Engine;
 use crate::tasks::course::{Assignment, Schedule};
 

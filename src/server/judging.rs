@@ -16,11 +16,9 @@ use super::offered::Offered;
 use super::person::Person;
 use super::site::Site;
 use super::store::{NewResult, Results, Store, Submission, Summary};
-use super::sync::lock;
-use crate::base::{Result, Source};
+use crate::base::{Result, Source, lock};
 use crate::tasks::course::ScoreBy;
 use crate::tasks::explain;
-use crate::tasks::grade::Attempt;
 
 const WRITE_RETRY: Duration = Duration::from_secs(2);
 /// How many problems a worker fetches when it joins. It fetches the others as they are needed.
@@ -155,7 +153,7 @@ impl Pending {
             self.persist(move |store| store.record_findings(number, &findings)).await;
         } else {
             let new = self.new_result(outcome, worker);
-            let needs_explaining = new.needs_explaining();
+            let needs_explaining = new.result.needs_explaining();
             self.persist(move |store| store.record(&new)).await;
             lock(&self.counted).take();
             if needs_explaining && let Some(progress) = &self.progress {
@@ -174,9 +172,8 @@ impl Pending {
         let graded = &lock(&self.offered).graded;
         let unread = |_| Source::new(&self.submission.id, Vec::new());
         let program = self.app.store.program(&self.submission).unwrap_or_else(unread);
-        // An attempt keeps only as much of the outputs as a page can show.
-        let result = outcome.into_result(&program);
-        let result = Attempt::new(graded, &program, result, Vec::new(), ScoreBy::Problem).result;
+        let mut result = outcome.into_result(&program);
+        result.bound_outputs();
         let is_proposal = self.priority == Priority::Rejudging;
         NewResult {
             submission: self.submission.number,

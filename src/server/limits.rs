@@ -5,8 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::person::Person;
-use super::sync::lock;
-use crate::base::ByteSize;
+use crate::base::{ByteSize, lock};
 
 /// The body of one request.
 pub(super) const BODY: ByteSize = ByteSize::mib(2);

@@ -3,11 +3,10 @@
 use std::collections::HashMap;
 
 use super::app::App;
-use super::jobs::message::unjudged;
 use super::person::{Person, Role};
 use super::site::Site;
 use super::store::{Adjusted, Results, Summary};
-use crate::base::{Error, Result, Score};
+use crate::base::{CandidateResult, Error, Result, Score};
 use crate::tasks::course::{Assignment, Schedule};
 use crate::tasks::explain;
 use crate::tasks::grade::{Adjustment, Attempt, GradedProblem, Marks, Records, Settings, Student};
@@ -34,10 +33,13 @@ impl<'a> Marking<'a> {
     }
 
     /// Of one student's submissions to one problem, oldest first, the one that earns most. Among
-    /// equals it is the latest, which shows where the student is now.
+    /// equals it is the least late, since a teacher's score bears its penalty, and then the latest.
     pub fn best<'s>(&self, own: &[&'s Summary]) -> Option<(&'s Summary, Score)> {
         let scored = own.iter().filter_map(|&summary| Some((summary, self.earned(summary)?)));
-        scored.max_by(|(_, a), (_, b)| a.value().total_cmp(&b.value()))
+        let most = |summary| self.after_penalty(summary, Score::FULL).value();
+        scored.max_by(|a, b| {
+            a.1.value().total_cmp(&b.1.value()).then(most(a.0).total_cmp(&most(b.0)))
+        })
     }
 
     /// The best, unless one that has no score yet could beat it. A mark would then be a guess, so
@@ -114,9 +116,11 @@ impl<'a> Marking<'a> {
         // A score is worked out from the cases that it was judged on, whatever they are now.
         let (result, findings, cases) = match judgement.filter(|_| grade.is_some()) {
             Some(judged) => (judged.result, judged.findings, judged.cases),
-            None => {
-                (unjudged(&program, "it is still waiting to be judged"), Vec::new(), Vec::new())
-            }
+            None => (
+                CandidateResult::unjudged(&program, "it is still waiting to be judged"),
+                Vec::new(),
+                Vec::new(),
+            ),
         };
         let graded = GradedProblem { cases, ..graded.clone() };
         let mut attempt =

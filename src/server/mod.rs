@@ -9,6 +9,7 @@ mod invite;
 mod jobs;
 mod judging;
 mod limits;
+mod loader;
 mod marks;
 mod offered;
 mod origin;

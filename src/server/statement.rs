@@ -54,7 +54,7 @@ impl Statement {
     pub fn render(markdown: &str, file: &Path) -> Self {
         let mut statement = Self::default();
         let options = Options::ENABLE_MATH | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
-        let markdown = without_comments(markdown);
+        let markdown = statement::without_comments(markdown);
         let mut events: Vec<_> = Parser::new_ext(&markdown, options).collect();
         // The page has the title already.
         if let Some(Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })) = events.first() {
@@ -106,23 +106,6 @@ impl Statement {
 
 fn is_elsewhere(url: &str) -> bool {
     ["https://", "http://", "mailto:"].iter().any(|scheme| url.starts_with(scheme))
-}
-
-/// A setter's notes to themselves are not for students. The same characters in code are kept.
-fn without_comments(markdown: &str) -> String {
-    static COMMENT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?s)<!--.*?(-->|\z)").expect("it is valid"));
-    let (mut kept, mut done) = (String::new(), 0);
-    for (event, range) in Parser::new(markdown).into_offset_iter() {
-        if matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_))
-            && range.start >= done
-        {
-            kept += &markdown[done..range.start];
-            kept += &COMMENT.replace_all(&markdown[range.clone()], "");
-            done = range.end;
-        }
-    }
-    kept + &markdown[done..]
 }
 
 /// What cannot be converted is shown as it was written.

@@ -1,16 +1,10 @@
 //! Where threads, async tasks and signals meet.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tokio::runtime::{Builder, Runtime};
 
 use crate::base::{Error, Result, check_interrupt};
-
-/// A panic in one request must not end all later ones, so a poisoned lock is still taken.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// Few threads are enough, since the judging is done by other processes.
 pub(super) fn runtime() -> Result<Runtime> {

@@ -7,10 +7,12 @@ use std::collections::HashMap;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
 use tempfile::TempDir;
+
+use crate::base::lock;
 
 /// An unlocked folder younger than this may belong to a command that is about to lock it.
 const STARTING: Duration = Duration::from_secs(60);
@@ -42,7 +44,7 @@ impl Leases {
     }
 
     fn held(&self) -> MutexGuard<'_, Held> {
-        self.held.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.held)
     }
 
     pub fn take(self: &Arc<Self>, entry: &Path, content: PathBuf) -> Lease {

@@ -13,7 +13,7 @@ use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
 
 use rustix::fs::Access;
@@ -24,7 +24,7 @@ use tempfile::TempDir;
 pub(crate) use self::leases::Lease;
 use self::leases::Leases;
 use self::manifest::Manifest;
-use crate::base::{ByteSize, Digest, Error, IoContext, Result, check_interrupt, files};
+use crate::base::{ByteSize, Digest, Error, IoContext, Result, check_interrupt, files, lock};
 
 const DEFAULT_LIMIT: ByteSize = ByteSize::mib(2048);
 /// Part of every key. It is raised when entries may be wrong that the same version has stored.
@@ -186,7 +186,7 @@ impl Cache {
     ) -> Result<PathBuf> {
         let lease = self.leased_folder(kind, key, fill)?;
         let path = lease.path().to_owned();
-        locked(&self.kept).insert(path.clone(), lease);
+        lock(&self.kept).insert(path.clone(), lease);
         Ok(path)
     }
 
@@ -195,11 +195,11 @@ impl Cache {
         struct Claim<'a>(&'a Cache, Digest);
         impl Drop for Claim<'_> {
             fn drop(&mut self) {
-                locked(&self.0.claimed).remove(&self.1);
+                lock(&self.0.claimed).remove(&self.1);
                 self.0.released.notify_all();
             }
         }
-        let mut claimed = locked(&self.claimed);
+        let mut claimed = lock(&self.claimed);
         while !claimed.insert(key) {
             check_interrupt()?;
             let waited = self.released.wait_timeout(claimed, Duration::from_millis(50));
@@ -213,7 +213,7 @@ impl Cache {
     /// How many entries the cache's tables in memory have.
     #[cfg(test)]
     pub fn table_size(&self) -> usize {
-        self.leases.count() + locked(&self.claimed).len() + locked(&self.kept).len()
+        self.leases.count() + lock(&self.claimed).len() + lock(&self.kept).len()
     }
 
     fn grow(&self, size: ByteSize) {
@@ -233,15 +233,11 @@ impl Cache {
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        locked(&self.kept).clear();
+        lock(&self.kept).clear();
         if self.stand_in.is_none() {
             self.trim();
         }
     }
-}
-
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn whole(entry: &Path, mut lease: Lease) -> Option<Lease> {

@@ -138,20 +138,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
         workers: None,
     };
     publish(&plan.out, plan.shard, context, |earlier| {
-        let marked = earlier.and_then(Earlier::assignment);
-        match (marked, plan.settings.assignment.as_deref()) {
-            // Its adjustments and picks would be taken for this assignment's.
-            (Some(marked), Some(wanted)) if marked != wanted => {
-                return Err(Error::usage(format!(
-                    "it holds the marks of `{marked}`, not of `{wanted}`"
-                ))
-                .in_file(&plan.out)
-                .fix("give each assignment its own --out"));
-            }
-            (Some(marked), None) => context.events().warn(format!(
-                "these marks were for `{marked}`; without --assignment, no deadline applies"
-            )),
-            _ => {}
+        if let Some(earlier) = earlier {
+            earlier.require_same_assignment(&plan.settings, &plan.out, &context.events())?;
         }
         plan.run(context.engine()?, earlier)
     })

@@ -37,13 +37,14 @@ impl<'a> Reader<'a> {
     /// The program that starts at a file.
     pub fn file(&self, path: &Path) -> Result<Source> {
         let entry = self.unit(path)?;
-        let mut folders =
-            [entry.folder(), home(&entry)].map(|it| Path::new("/").join(it)).into_iter();
+        let folders =
+            || [entry.folder(), home(&entry)].map(|it| Path::new("/").join(it)).into_iter();
         let has_makefile = |folder: &PathBuf| {
             let mut files = folder.read_dir().into_iter().flatten().flatten();
             files.any(|file| is_makefile(&file.file_name().to_string_lossy()))
         };
-        let made_in = matches!(self.form, Form::Make).then(|| folders.find(has_makefile)).flatten();
+        let made_in =
+            matches!(self.form, Form::Make).then(|| folders().find(has_makefile)).flatten();
         let source = match made_in {
             Some(folder) => project(&folder)?,
             None => Program::at(&entry, &self.pool, self.form)?.source(self.form, &mut Vec::new()),

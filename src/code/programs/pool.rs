@@ -65,6 +65,27 @@ impl Pool {
         check_interrupt()
     }
 
+    /// Whether a C or C++ file plainly has nothing to use. Most have not, and need not be scanned.
+    pub(super) fn is_alone(&self, entry: &Unit) -> bool {
+        let is_other = |unit: &Rc<Unit>| unit.path != entry.path && unit.family.has_headers();
+        let is_usual = |name: &str| USUAL_FOLDERS.contains(&name);
+        let has_company = match self {
+            Self::Own { units, .. } => units.iter().any(is_other),
+            Self::Disk(disk) => {
+                let Listing { files, folders, .. } = &*disk.list(entry.folder());
+                files.iter().any(is_other)
+                    || folders.iter().any(|name| is_usual(name))
+                    || is_usual(file_name(entry.folder()))
+                    || entry
+                        .file()
+                        .text()
+                        .lines()
+                        .any(|it| it.contains("include") && it.contains(['"', '/', '\\']))
+            }
+        };
+        entry.family.has_headers() && !has_company
+    }
+
     /// The files that `user` could use, nearest to `entry` first, but for the folders in `seen`.
     pub(super) fn near(
         &self,

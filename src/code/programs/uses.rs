@@ -36,6 +36,9 @@ const STANDARD_MODULES: [&str; 16] = [
 
 /// `entry`, then every file that it needs.
 pub(super) fn files_of(entry: &Rc<Unit>, pool: &Pool) -> Result<Vec<Rc<Unit>>> {
+    if pool.is_alone(entry) {
+        return Ok(vec![Rc::clone(entry)]);
+    }
     let mut search = Search {
         pool,
         entry,

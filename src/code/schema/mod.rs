@@ -54,11 +54,7 @@ impl Schema {
     pub fn new(tree: &Tree, mutations: &[Mutation], chosen: &[usize]) -> Self {
         if tree.language() == Language::Python {
             let choices = Choices::Python(python::Script::new(tree, mutations, chosen));
-            return Self {
-                file: SourceFile::new(tree.path(), python::STAND_IN),
-                choices,
-                lines: Vec::new(),
-            };
+            return Self { file: python::stand_in(tree), choices, lines: Vec::new() };
         }
         let (units, scaffolds) = (units::all(tree), fuel::scaffolds(tree));
         let mut alternatives: BTreeMap<usize, Vec<(usize, String)>> = BTreeMap::new();

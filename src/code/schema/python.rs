@@ -7,13 +7,22 @@ use std::ops::Range;
 use serde_json::json;
 
 use super::Allowance;
+use crate::base::SourceFile;
 use crate::code::edits::Mutation;
 use crate::code::outline::is_statement;
-use crate::code::syntax::{Edit, Tree};
+use crate::code::syntax::{Edit, Node, Tree};
 
 /// Takes the place of the student's file. It starts the runner, which then starts the program again
 /// for each change, and hands that change's code over as a built-in name.
-pub(super) const STAND_IN: &str = "exec(getattr(__import__('builtins'), 'kibitzer_code', None) or open('kibitzer-plan').read())\n";
+pub(super) fn stand_in(tree: &Tree) -> SourceFile {
+    let start = "exec(getattr(__import__('builtins'), 'kibitzer_code', None) or open('kibitzer-plan').read())";
+    // A call is refused if the file does not so much as mention what is called.
+    let names = tree.nodes().filter(|it| {
+        it.is(&["identifier"]) && it.function().is_none_or(|outer| Some(outer) == it.parent())
+    });
+    let names: Vec<_> = names.map(Node::text).collect();
+    SourceFile::new(tree.path(), format!("{start}\n# Defines {}\n", names.join(" ")))
+}
 
 pub(super) struct Script {
     original: String,

@@ -1,8 +1,8 @@
 //! A value that is made when it is first needed.
 
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 
-use crate::base::{Error, Fault, Result};
+use crate::base::{Error, Fault, Result, lock};
 
 /// A fault of the problem is remembered too, so that a broken program is built only once. An
 /// interrupt or a failure of the machine may pass, and is not.
@@ -22,7 +22,7 @@ impl<T> Once<T> {
         let known = match self.made.get() {
             Some(known) => known,
             None => {
-                let _making = self.making.lock().unwrap_or_else(PoisonError::into_inner);
+                let _making = lock(&self.making);
                 match self.made.get().ok_or_else(make) {
                     Ok(known) => known,
                     Err(Err(error)) if error.fault() != Fault::Problem => return Err(error),

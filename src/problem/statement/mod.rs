@@ -10,6 +10,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use pulldown_cmark::{Event, Parser, Tag};
+use regex::regex;
 
 pub(crate) use self::reader::Reader;
 use self::spelling::{escaped, fenced};
@@ -23,10 +24,11 @@ const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
 pub(crate) fn markdown(problem: &Problem) -> Result<Option<String>> {
     let Some(path) = &problem.statement else { return Ok(None) };
     let text = problem.constants.apply(&files::read_text(path)?).into_owned();
-    Ok(converted(path, &text, &|name| {
+    let markdown = converted(path, &text, &|name| {
         let token = format!("{{{{{name}}}}}");
         Some(problem.constants.apply(&token).into_owned()).filter(|value| *value != token)
-    }))
+    });
+    Ok(markdown.as_deref().map(without_comments))
 }
 
 fn converted(path: &Path, text: &str, constant: &dyn Fn(&str) -> Option<String>) -> Option<String> {
@@ -36,6 +38,21 @@ fn converted(path: &Path, text: &str, constant: &dyn Fn(&str) -> Option<String>)
         "txt" | "" => Some(from_plain_text(text)),
         _ => None,
     }
+}
+
+/// A setter's notes to themselves are not for students. The same characters in code are kept.
+pub(crate) fn without_comments(markdown: &str) -> String {
+    let (mut kept, mut done) = (String::new(), 0);
+    for (event, range) in Parser::new(markdown).into_offset_iter() {
+        if matches!(event, Event::Start(Tag::HtmlBlock) | Event::InlineHtml(_))
+            && range.start >= done
+        {
+            kept += &markdown[done..range.start];
+            kept += &regex!(r"(?s)<!--.*?(-->|\z)").replace_all(&markdown[range.clone()], "");
+            done = range.end;
+        }
+    }
+    kept + &markdown[done..]
 }
 
 /// Plain text keeps its line breaks, and its indented lines become code.
@@ -78,9 +95,19 @@ fn pictures(markdown: &str) -> Vec<(String, Range<usize>)> {
 
 /// `statement.md` and then its pictures, to be put in another folder.
 pub(crate) fn portable(path: &Path) -> Result<Vec<SourceFile>> {
+    with_pictures(path, str::to_owned)
+}
+
+/// The same for students' eyes.
+pub(crate) fn published(path: &Path) -> Result<Vec<SourceFile>> {
+    with_pictures(path, without_comments)
+}
+
+fn with_pictures(path: &Path, prepare: fn(&str) -> String) -> Result<Vec<SourceFile>> {
     let bytes = files::read(path, files::MAX_TEXT)?;
     let markdown = converted(path, &text::decode(&bytes), &|_| None);
-    let Some(mut markdown) = markdown.filter(|_| !text::is_binary(&bytes)) else {
+    let Some(mut markdown) = markdown.as_deref().map(prepare).filter(|_| !text::is_binary(&bytes))
+    else {
         return Err(Error::usage("a statement must be Markdown, LaTeX or plain text")
             .in_file(path)
             .fix("save it as .md, .tex or .txt"));

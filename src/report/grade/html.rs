@@ -1,13 +1,13 @@
 //! Filling in the pages' templates. Each page is one file that loads nothing.
 
-use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior, context};
+use minijinja::{Environment, context};
 use serde::Serialize;
 
 use super::overview::Overview;
 use super::work::{Outcome, Work};
 use crate::base::{Digest, Error, Result, text};
+use crate::report::templates;
 use crate::tasks::feedback::Feedback;
 use crate::tasks::grade::{Class, Student};
 
@@ -33,16 +33,10 @@ pub(crate) struct Pages(Environment<'static>);
 
 impl Pages {
     pub fn new() -> Result<Self> {
-        let mut environment = Environment::new();
-        let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
-        environment.set_syntax(syntax.map_err(Error::harness)?);
-        environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-        environment.set_debug(false);
+        let mut environment =
+            templates::environment(TEMPLATES.into_iter().chain([("common.css", STYLE)]))?;
         environment.add_global("script", include_str!("pages/index.js"));
         environment.add_filter("head", |whole: &str| text::head(whole.as_bytes(), 24, 200));
-        for (name, text) in TEMPLATES.into_iter().chain([("common.css", STYLE)]) {
-            environment.add_template(name, text).map_err(Error::harness)?;
-        }
         Ok(Self(environment))
     }
 

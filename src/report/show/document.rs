@@ -94,7 +94,7 @@ impl Document {
                 .collect(),
             cases: problem.cases.len(),
             groups: groups.filter(|group| !group.name.is_empty()).map(GroupSummary::new).collect(),
-            samples: samples.map(Sample::read).collect::<Result<_>>()?,
+            samples: samples.map(|case| Sample::read(problem, case)).collect::<Result<_>>()?,
             skipped: problem.skipped.clone(),
         })
     }
@@ -127,7 +127,7 @@ impl Sample {
     /// The most that is given of each file.
     const MAX: ByteSize = ByteSize::mib(1);
 
-    fn read(case: &Case) -> Result<Self> {
+    fn read(problem: &Problem, case: &Case) -> Result<Self> {
         let text = |data: &Data| -> Result<String> {
             let mut bytes = Vec::new();
             data.open()?.take(Self::MAX.0).read_to_end(&mut bytes).reading(data.path())?;
@@ -139,7 +139,10 @@ impl Sample {
         let settings = &case.settings;
         let shown = |own: Data, instead: &Option<Data>| match instead {
             Some(data) => text(data),
-            None if settings.shown.interaction.is_some() => Ok(String::new()),
+            // An interactor's input holds what the program is to find out.
+            None if problem.is_interactive() || settings.shown.interaction.is_some() => {
+                Ok(String::new())
+            }
             None => text(&own),
         };
         Ok(Self {

@@ -2,11 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use crate::base::cache::Cache;
-use crate::base::{Digest, Result};
+use crate::base::{Digest, Result, lock};
 use crate::run::toolchain::{Language, Toolchain};
 
 /// Looking for changes may take one part in so many of the time.
@@ -69,7 +69,7 @@ impl Installed {
 
     pub(super) fn working(&self) -> MutexGuard<'_, HashSet<Digest>> {
         const MOST: usize = 256;
-        let mut working = self.working.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut working = lock(&self.working);
         if working.len() > MOST {
             working.clear();
         }
@@ -117,7 +117,7 @@ impl Toolchains {
         let Some(slot) = self.0.get(&language.id) else {
             return Installed::find(language, cache).map(|(installed, _)| Arc::new(installed));
         };
-        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut slot = lock(slot);
         if let Some(Known { installed, recheck_at }) = &mut *slot {
             if recheck_at.is_none_or(|due| Instant::now() < due) {
                 return Ok(Arc::clone(installed));
@@ -137,7 +137,7 @@ impl Toolchains {
 
     /// What the languages found so far may read, beyond the system's folders.
     pub fn readable(&self) -> Vec<PathBuf> {
-        let slots = self.0.values().map(|slot| slot.lock().unwrap_or_else(PoisonError::into_inner));
+        let slots = self.0.values().map(|slot| lock(slot));
         let found =
             slots.filter_map(|slot| Some(slot.as_ref()?.installed.toolchain.readable.clone()));
         found.flatten().collect()

@@ -1,13 +1,13 @@
 //! Precompiled headers, made only when enough builds are known to be coming to repay one.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::compile::Step;
 use super::plan::BuildPlan;
 use super::{BuildMode, BuildSpec, Engine};
 use crate::base::cache::Lease;
-use crate::base::{Digest, Result, Source, SourceFile};
+use crate::base::{Digest, Result, Source, SourceFile, lock};
 use crate::run::toolchain::{Blanks, Prelude};
 
 const HEADERS: &str = "headers";
@@ -29,7 +29,7 @@ struct Count {
 
 impl ExpectedBuilds {
     fn counts(&self) -> MutexGuard<'_, HashMap<Digest, Count>> {
-        let mut counts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut counts = lock(&self.0);
         if counts.len() > MOST_COUNTED {
             counts.clear();
         }

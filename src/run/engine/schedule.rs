@@ -3,6 +3,8 @@
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::base::lock;
+
 /// How long a run that wants to be alone may hold up other jobs, or wait for them. After that they
 /// go on beside it, on half of the processors, until no such run is left.
 pub(super) const PATIENCE: Duration = Duration::from_secs(2);
@@ -55,7 +57,7 @@ impl Schedule {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.state)
     }
 
     pub fn slot(&self, job: JobId, is_cancelled: &dyn Fn() -> bool) -> Slot<'_> {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicIsize, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 
-use crate::base::{Cancel, Result, check_interrupt};
+use crate::base::{Cancel, Result, check_interrupt, lock};
 
 /// As much as a main thread has, for the parsers that recurse.
 const WORKER_STACK: usize = 8 << 20;
@@ -36,7 +36,7 @@ impl Threads {
             let Some(item) = items.get(index) else { return false };
             let result = check_interrupt().and_then(|()| work(item));
             failed.fetch_or(result.is_err(), Relaxed);
-            *results[index].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+            *lock(&results[index]) = Some(result);
             true
         };
         let cancel = Cancel::current();

@@ -11,7 +11,7 @@ use super::cell::Cell;
 use super::{
     Capture, Ending, Executable, Execution, Pipes, Run, Sandbox, Trouble, View, leftovers,
 };
-use crate::base::{Error, Isolation, Result};
+use crate::base::{Error, Isolation, Result, lock};
 
 pub(crate) struct Pool {
     isolation: Isolation,
@@ -65,13 +65,13 @@ impl Pool {
     }
 
     fn take_idle(&self, view: &View, executable: Option<&Executable>) -> Option<Cell> {
-        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut idle = lock(&self.idle);
         let index = idle.iter().rposition(|cell| cell.suits(view, executable))?;
         idle.remove(index)
     }
 
     fn keep_warm(&self, cell: Cell) -> Option<Cell> {
-        let mut idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut idle = lock(&self.idle);
         idle.push_back(cell);
         if idle.len() > self.most_idle { idle.pop_front() } else { None }
     }

@@ -1,9 +1,9 @@
 //! Remembering inputs and answers, within a limit on memory.
 
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
-use crate::base::{ByteSize, Digest, Result, check_interrupt};
+use crate::base::{ByteSize, Digest, Result, check_interrupt, lock};
 
 const CAPACITY: ByteSize = ByteSize::mib(128);
 
@@ -41,6 +41,6 @@ impl<T: Clone> Memo<T> {
     }
 
     fn entries(&self) -> MutexGuard<'_, Entries<T>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.entries)
     }
 }

@@ -1,10 +1,10 @@
 //! The few small cases on which changes are screened.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::distance::Distance;
-use crate::base::{ByteSize, Result};
+use crate::base::{ByteSize, Result, lock};
 use crate::code::schema::End;
 use crate::judge::Judge;
 use crate::problem::Case;
@@ -51,7 +51,7 @@ impl Probe {
     /// Judges a run by its standard output and its exit status.
     pub fn outcome(&self, judge: &Judge, end: End, output: &[u8]) -> Result<Outcome> {
         let End::Exited(status) = end else { return Ok(Outcome::stopped()) };
-        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || lock(&self.known);
         let found =
             known().get_key_value(output).map(|(output, &distance)| (Arc::clone(output), distance));
         let (output, distance) = match found {

@@ -14,7 +14,7 @@ use super::fair::Priority;
 use super::message::{Job, Outcome, ProblemRef, Task};
 use super::nats::{self, QueueAddress};
 use crate::base::{CandidateResult, Events, Result, Source, check_interrupt};
-use crate::judge::{Judge, Options};
+use crate::judge::Judge;
 use crate::server::{sync, token};
 use crate::tasks::grade::Workers;
 
@@ -65,12 +65,7 @@ impl Request for Program {
 }
 
 impl Workers for QueueWorkers {
-    fn judge(
-        &self,
-        judge: &Judge<'_>,
-        sources: &[&Source],
-        _: &Options,
-    ) -> Result<Vec<CandidateResult>> {
+    fn judge(&self, judge: &Judge<'_>, sources: &[&Source]) -> Result<Vec<CandidateResult>> {
         let (engine, events) = (judge.engine(), judge.engine().events());
         let contents = Contents::of(&judge.problem().root, self.workspace.as_deref())?;
         let bundle = Arc::new(contents.pack(engine.cache().root())?);

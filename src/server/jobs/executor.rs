@@ -15,11 +15,12 @@ use rustix::time::{ClockId, clock_gettime};
 use super::bundle::{self, LANGUAGES};
 use super::message::{FromWorker, Heartbeat, Job, Order, Outcome, ProblemRef, Report, Task};
 use crate::base::cache::{Cache, Lease};
-use crate::base::{Cancel, CaseResult, Digest, Error, Events, Result, check_interrupt, files};
+use crate::base::{
+    Cancel, CaseResult, Digest, Error, Events, Result, check_interrupt, files, lock,
+};
 use crate::judge::{self, Prepared};
 use crate::problem::native::PROBLEMS;
 use crate::run::engine::{Engine, Settings};
-use crate::server::sync::lock;
 use crate::tasks::explain::{self, Explainer, Secrecy};
 
 /// Problems that stay loaded, and safe from the trimming of the cache.
@@ -27,9 +28,6 @@ const KEPT_PROBLEMS: usize = 32;
 const NICENESS: i32 = 5;
 /// As much as a main thread has, for the parsers that recurse.
 const STACK: usize = 8 << 20;
-/// The grid of cases, and the share of them passed, both need every case.
-const EVERY_CASE: judge::Options = judge::Options { all: true, sanitize: false };
-
 /// Does the jobs that arrive on `input`, each on a thread of its own, until `input` ends.
 pub(crate) fn execute(
     settings: Settings,
@@ -120,7 +118,7 @@ impl Executor {
                 let job = judge::Job {
                     problem: job.problem.digest,
                     source: program,
-                    options: EVERY_CASE,
+                    options: judge::Options::EVERY_CASE,
                 };
                 let watch =
                     |index, case: &CaseResult| tell(Report::Case { index, verdict: case.verdict });

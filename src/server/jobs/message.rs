@@ -134,30 +134,11 @@ impl Outcome {
     pub fn into_result(self, program: &Source) -> CandidateResult {
         match self {
             Self::Judged(result) => *result,
-            Self::Failed { reason } => unjudged(program, &format!("it was not judged: {reason}")),
-            _ => unjudged(program, "the worker answered another question"),
+            Self::Failed { reason } => {
+                CandidateResult::unjudged(program, &format!("it was not judged: {reason}"))
+            }
+            _ => CandidateResult::unjudged(program, "the worker answered another question"),
         }
-    }
-}
-
-/// Stands for a result that there is not. It has no score, so it can never become a mark.
-pub(in crate::server) fn unjudged(program: &Source, why: &str) -> CandidateResult {
-    CandidateResult {
-        candidate: program.name.clone(),
-        verdict: Verdict::JudgeError,
-        score: None,
-        message: why.to_owned(),
-        language: None,
-        compiler: None,
-        source_digest: program.digest(),
-        limits: Limits::default(),
-        cases: Vec::new(),
-        groups: Vec::new(),
-        points: None,
-        hints: Vec::new(),
-        compile_log: None,
-        broken_rules: Vec::new(),
-        rule_penalty: None,
     }
 }
 

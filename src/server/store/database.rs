@@ -8,8 +8,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, TransactionBehavior};
 
-use crate::base::{ByteSize, Error, IoContext, Result, files};
-use crate::server::sync::lock;
+use crate::base::{ByteSize, Error, IoContext, Result, files, lock};
 
 const FILE: &str = "kibitzer.db";
 pub(in crate::server) const DISK_FULL: &str = "the disk is full";

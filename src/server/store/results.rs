@@ -7,7 +7,7 @@ use rusqlite::params;
 
 use super::columns::{Json, Millis, Text, rows};
 use super::database::Store;
-use crate::base::{CandidateResult, Digest, Finding, Result, Score, Verdict};
+use crate::base::{CandidateResult, Digest, Finding, Result, Score};
 use crate::tasks::course::ScoreBy;
 use crate::tasks::feedback::ListedCase;
 
@@ -53,14 +53,6 @@ pub(in crate::server) struct Judgement {
     pub explaining: bool,
 }
 
-impl NewResult {
-    /// A compile error comes with the compiler's words and the hints already.
-    pub fn needs_explaining(&self) -> bool {
-        let is_plain = matches!(self.result.verdict, Verdict::Accepted | Verdict::CompileError);
-        self.result.score.is_some() && !is_plain
-    }
-}
-
 impl Store {
     /// A result in force is never replaced here, so each submission is recorded once. A proposed
     /// one is kept only while its rejudging goes on.
@@ -76,7 +68,7 @@ impl Store {
             score(ScoreBy::Cases),
             worker,
             Millis(Timestamp::now()),
-            new.needs_explaining(),
+            new.result.needs_explaining(),
             result.hints.first().map(|hint| &hint.message),
             Json(result),
         ];

@@ -147,7 +147,7 @@ fn summary(row: &Row<'_>) -> rusqlite::Result<Summary> {
     };
     let grade = |Text(version)| -> rusqlite::Result<Grade> {
         let code: String = row.get(8)?;
-        let verdict = Verdict::ALL.into_iter().find(|verdict| verdict.code() == code);
+        let verdict = Verdict::with_code(&code);
         Ok(Grade {
             version,
             verdict: verdict.unwrap_or(Verdict::JudgeError),

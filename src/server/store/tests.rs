@@ -2,8 +2,7 @@ use jiff::Timestamp;
 
 use super::database::MIGRATIONS;
 use super::*;
-use crate::base::{Digest, Score, Source, SourceFile, Verdict, files};
-use crate::server::jobs::message::unjudged;
+use crate::base::{CandidateResult, Digest, Score, Source, SourceFile, Verdict, files};
 use crate::server::person::Person;
 
 fn arrival(size: usize) -> Arrival {
@@ -19,7 +18,7 @@ fn arrival(size: usize) -> Arrival {
 }
 
 fn result(submission: &Submission, kind: Results, verdict: Verdict) -> NewResult {
-    let mut result = unjudged(&arrival(1).program, "");
+    let mut result = CandidateResult::unjudged(&arrival(1).program, "");
     (result.verdict, result.score) = (verdict, Some(Score::ZERO));
     let (submission, version) = (submission.number, Digest::of(""));
     NewResult { submission, kind, version, cases: Vec::new(), worker: "w".into(), result }

@@ -5,15 +5,16 @@ use std::sync::LazyLock;
 use axum::extract::Path;
 use axum::http::header;
 use axum::response::{Html, IntoResponse};
-use minijinja::syntax::SyntaxConfig;
+
 use minijinja::value::Serde;
-use minijinja::{Environment, UndefinedBehavior, context};
+use minijinja::{Environment, context};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
 use super::refusal::{Answer, Refusal};
 use crate::base::{Digest, Error, Result};
 use crate::report;
+use crate::report::templates;
 
 macro_rules! embedded {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("pages/", $name)))),*] };
@@ -52,16 +53,9 @@ pub(super) struct Pages(Environment<'static>);
 
 impl Pages {
     pub fn new() -> Result<Self> {
-        let mut environment = Environment::new();
-        let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
-        environment.set_syntax(syntax.map_err(Error::harness)?);
-        environment.set_undefined_behavior(UndefinedBehavior::SemiStrict);
-        environment.set_debug(false);
+        let mut environment = templates::environment(TEMPLATES.iter().copied())?;
         environment.add_filter("url", |text: &str| in_url(text));
         environment.add_function("asset", |name: &str| format!("/assets/{}/{name}", *VERSION));
-        for (name, text) in TEMPLATES {
-            environment.add_template(name, text).map_err(Error::harness)?;
-        }
         Ok(Self(environment))
     }
 

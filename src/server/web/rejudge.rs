@@ -14,11 +14,11 @@ use super::refusal::{Answer, Refusal};
 use super::state::Visit;
 use super::teacher::with_marking;
 use super::view::render;
-use crate::base::Result;
+use crate::base::{Result, lock};
 use crate::server::judging::{self, is_outdated};
 use crate::server::marks::Marking;
 use crate::server::store::{Results, Store, Summary};
-use crate::server::sync::{blocking, lock};
+use crate::server::sync::blocking;
 
 /// The visit, with whatever was edited up to this moment.
 async fn refreshed(visit: Visit) -> Answer<Visit> {

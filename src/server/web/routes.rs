@@ -7,21 +7,21 @@ use axum::middleware::{from_fn, from_fn_with_state};
 use axum::routing::{get, post};
 
 use super::state::Web;
-use super::{api, guard, pages, rejudge, signin, student, teacher};
+use super::{api, guard, member, pages, queue, rejudge, signin, student, teacher};
 
 pub(super) fn router(web: Arc<Web>) -> Router {
     let for_teachers = Router::new()
         .route("/api/assignments/{assignment}/marks", get(teacher::marks))
-        .route("/metrics", get(teacher::metrics))
-        .route("/changes", get(teacher::changes))
-        .route("/queue", get(teacher::queue))
+        .route("/metrics", get(queue::metrics))
+        .route("/changes", get(queue::changes))
+        .route("/queue", get(queue::queue))
         .route("/class/{assignment}", get(teacher::class))
         .route("/class/{assignment}/report", get(teacher::report))
         .route("/class/{assignment}/feedback/{file}", get(teacher::feedback))
         .route("/class/{assignment}/marks.zip", get(teacher::download))
-        .route("/class/{assignment}/student", get(teacher::student))
-        .route("/class/{assignment}/adjust", post(teacher::adjust))
-        .route("/class/{assignment}/extend", post(teacher::extend))
+        .route("/class/{assignment}/student", get(member::student))
+        .route("/class/{assignment}/adjust", post(member::adjust))
+        .route("/class/{assignment}/extend", post(member::extend))
         .route("/class/{assignment}/rejudge", get(rejudge::page).post(rejudge::act))
         .route_layer(from_fn(guard::teacher));
     let for_those_signed_in = Router::new()

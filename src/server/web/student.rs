@@ -100,9 +100,8 @@ pub(super) async fn problem(
 
 /// The languages to choose from: those that the problem allows and that some worker has.
 fn languages(visit: &Visit, offered: &Offered) -> Value {
-    let allowed = &offered.problem.languages;
     let mut languages: Vec<_> = visit.app.engine.languages().iter().collect();
-    languages.retain(|language| allowed.is_empty() || allowed.contains(&language.id));
+    languages.retain(|language| offered.problem.allows(&language.id));
     // While no worker is alive, work is still taken in.
     if languages.iter().any(|language| visit.app.dispatcher.can_run(&language.id)) {
         languages.retain(|language| visit.app.dispatcher.can_run(&language.id));

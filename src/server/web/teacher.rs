@@ -1,39 +1,24 @@
-//! The teacher's pages: the class, its marks, single students, and the queue.
+//! The teacher's pages: the class and its marks.
 
-use std::io::{Cursor, Write};
-use std::time::{Duration, Instant};
-
-use axum::extract::{Path, Query};
+use axum::Extension;
+use axum::extract::Path;
 use axum::http::header;
-use axum::response::sse::Event;
-use axum::response::{Html, IntoResponse, Redirect};
-use axum::{Extension, Form};
-use futures_util::stream;
-use jiff::Timestamp;
-use serde::Deserialize;
+use axum::response::{Html, IntoResponse};
 use serde_json::{Value, json};
 
-use super::api::event_stream;
 use super::pages::{in_url, json};
 use super::refusal::{Answer, Refusal};
 use super::state::Visit;
-use super::student::to_problem;
 use super::view::{self, render};
-use crate::base::{Digest, Error, Fault, Result, Score, table};
+use crate::base::{Digest, Error, Fault, Result};
 use crate::report;
 use crate::server::judging::is_outdated;
 use crate::server::marks::{Marking, by_student};
-use crate::server::person::Person;
-use crate::server::store::{Adjusted, Results, Summary};
+use crate::server::store::Results;
 use crate::server::sync::blocking;
 use crate::server::token::random_hex;
-use crate::tasks::course::{self, Assignment};
-use crate::tasks::grade::roster::Member;
+use crate::tasks::course::Assignment;
 use crate::tasks::grade::{Marks, Student};
-
-/// Live pages are told of changes no more often than this.
-const REFRESH: Duration = Duration::from_secs(2);
-const LONGEST_COMMENT: usize = 10_000;
 
 /// Does slow work on one assignment away from the threads that answer requests.
 pub(super) async fn with_marking<T: Send + 'static>(
@@ -49,12 +34,8 @@ pub(super) async fn with_marking<T: Send + 'static>(
     )
 }
 
-fn assignment<'a>(visit: &'a Visit, name: &str) -> Answer<&'a Assignment> {
+pub(super) fn assignment<'a>(visit: &'a Visit, name: &str) -> Answer<&'a Assignment> {
     visit.site.assignment(name).ok_or(Refusal::missing("assignment"))
-}
-
-fn member<'a>(visit: &'a Visit, id: &str) -> Answer<&'a Member> {
-    visit.site.roll.as_ref().and_then(|roll| roll.member(id)).ok_or(Refusal::missing("student"))
 }
 
 fn marks_in_force(visit: &Visit, marking: &Marking<'_>) -> Result<Marks> {
@@ -102,13 +83,7 @@ pub(super) async fn download(
     Path(name): Path<String>,
 ) -> Answer {
     let bytes = with_marking(&visit, &name, |visit, marking| {
-        let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (path, bytes) in report::grade::files(&mut marks_in_force(visit, marking)?)? {
-            zip.start_file(path, zip::write::SimpleFileOptions::default())
-                .map_err(Error::harness)?;
-            zip.write_all(&bytes).map_err(Error::harness)?;
-        }
-        Ok(zip.finish().map_err(Error::harness)?.into_inner())
+        report::zip::zip(report::grade::files(&mut marks_in_force(visit, marking)?)?)
     });
     let disposition = format!("attachment; filename*=UTF-8''{}-marks.zip", in_url(&name));
     let headers =
@@ -169,143 +144,5 @@ fn class_page(visit: &Visit, marking: &Marking<'_>) -> Result<Value> {
         "submissions": summaries.len(),
         "unjudged": summaries.iter().filter(|summary| summary.grade.is_none()).count(),
         "outdated": summaries.iter().filter(|summary| is_outdated(summary, site)).count(),
-    }))
-}
-
-/// An id can be any text, such as `..`, so it goes in the query and not in the path.
-#[derive(Deserialize)]
-pub(super) struct Whose {
-    id: String,
-}
-
-pub(super) async fn student(
-    Extension(visit): Extension<Visit>,
-    Path(name): Path<String>,
-    Query(Whose { id }): Query<Whose>,
-) -> Answer {
-    let (assignment, member, store) =
-        (assignment(&visit, &name)?, member(&visit, &id)?, &visit.app.store);
-    let marking = Marking::new(&visit.app, assignment)?;
-    let own = store.by_person(&Person::student(&id), &name)?;
-    let adjusted = store.adjustments(&name, Some(&id))?;
-    let adjustment = |problem: Option<&str>| {
-        let one = adjusted.iter().find(|one| one.problem.as_deref() == problem)?;
-        let is_newer = |summary: &Summary| one.predates(&summary.submission);
-        Some(
-            json!({"score": one.score, "comment": one.comment, "is_stale": own.iter().any(is_newer)}),
-        )
-    };
-    let problems = assignment.problems.iter().map(|(problem, _)| {
-        json!({
-            "name": problem,
-            "title": visit.site.problems.get(problem).map_or(problem, |one| &one.graded.title),
-            "attempts": view::attempts(&marking, &to_problem(&own, problem)),
-            "adjustment": adjustment(Some(problem)),
-        })
-    });
-    let zone = &visit.site.time_zone;
-    let extension = store.extensions(&name)?.remove(&id);
-    let page = json!({
-        "assignment": {"name": name, "title": assignment.title},
-        "id": id,
-        "name": member.name,
-        "dates": view::dates(&marking, &id),
-        "zone": zone.iana_name().unwrap_or("the server's time zone"),
-        "extension": extension.map(|due| zone.to_datetime(due).strftime("%Y-%m-%dT%H:%M").to_string()),
-        "problems": problems.collect::<Value>(),
-        "adjustment": adjustment(None),
-    });
-    render(&visit, "student.html", page)
-}
-
-fn back_to_student(assignment: &str, id: &str) -> Answer {
-    let page = format!("/class/{}/student?id={}", in_url(assignment), in_url(id));
-    Ok(Redirect::to(&page).into_response())
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub(super) struct AdjustmentForm {
-    id: String,
-    problem: String,
-    score: String,
-    comment: String,
-}
-
-pub(super) async fn adjust(
-    Extension(visit): Extension<Visit>,
-    Path(name): Path<String>,
-    Form(AdjustmentForm { id, problem, score, comment }): Form<AdjustmentForm>,
-) -> Answer {
-    let (problems, _) = (&assignment(&visit, &name)?.problems, member(&visit, &id)?);
-    let problem = Some(problem).filter(|problem| !problem.is_empty());
-    if problem.as_ref().is_some_and(|wanted| problems.iter().all(|(name, _)| name != wanted)) {
-        return Err(Refusal::missing("problem"));
-    }
-    let score = match (score.trim(), table::number(score.trim())) {
-        ("", _) => None,
-        (_, Some(score @ 0.0..=100.0)) => Some(Score::new(score)),
-        _ => return Err(Refusal::malformed("a score is a number from 0 to 100")),
-    };
-    if comment.chars().count() > LONGEST_COMMENT {
-        return Err(Refusal::malformed(format!(
-            "a comment has at most {LONGEST_COMMENT} characters"
-        )));
-    }
-    let comment = comment.trim().replace("\r\n", "\n");
-    let adjusted =
-        Adjusted { student: id.clone(), problem, score, comment, changed: Timestamp::now() };
-    let back = back_to_student(&name, &id);
-    visit.app.write(move |store| store.adjust(&name, &adjusted)).await?;
-    back
-}
-
-#[derive(Deserialize)]
-pub(super) struct ExtensionForm {
-    id: String,
-    /// In the course's time zone. Empty withdraws the extension.
-    due: String,
-}
-
-pub(super) async fn extend(
-    Extension(visit): Extension<Visit>,
-    Path(name): Path<String>,
-    Form(ExtensionForm { id, due }): Form<ExtensionForm>,
-) -> Answer {
-    let (assignment, _) = (assignment(&visit, &name)?, member(&visit, &id)?);
-    let read = |text| course::parse_deadline(text, &visit.site.time_zone);
-    let due = Some(due.trim()).filter(|text| !text.is_empty()).map(read).transpose();
-    let due = due.map_err(Refusal::shown)?;
-    let usual = assignment.schedule.due.or(assignment.schedule.closes);
-    if due.is_some_and(|due| usual.is_none_or(|usual| due < usual)) {
-        return Err(Refusal::malformed(
-            "an extension must be later than the assignment's deadline",
-        )
-        .fix("check the date; an assignment that has no deadline needs no extension"));
-    }
-    let back = back_to_student(&name, &id);
-    visit.app.write(move |store| store.extend(&name, &id, due)).await?;
-    back
-}
-
-pub(super) async fn queue(Extension(visit): Extension<Visit>) -> Answer {
-    let status = visit.app.dispatcher.status(Instant::now());
-    render(&visit, "queue.html", json!({"status": status, "is_local": visit.app.is_local}))
-}
-
-pub(super) async fn metrics(Extension(visit): Extension<Visit>) -> impl IntoResponse {
-    let text = visit.app.dispatcher.status(Instant::now()).metrics();
-    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4")], text)
-}
-
-/// Server-sent events that tell a live page to fetch itself again.
-pub(super) async fn changes(Extension(visit): Extension<Visit>) -> impl IntoResponse {
-    // The first event covers what happened between the page's making and this request.
-    let mut changes = visit.app.changes.subscribe();
-    changes.mark_changed();
-    event_stream(stream::unfold((changes, visit), async |(mut changes, visit)| {
-        tokio::time::sleep(REFRESH).await;
-        changes.changed().await.ok()?;
-        Some((Event::default().data("changed"), (changes, visit)))
     }))
 }

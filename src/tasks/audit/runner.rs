@@ -3,14 +3,14 @@
 use std::cell::Cell;
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::Operator;
 use super::programs::{Mutated, Solution};
-use crate::base::{Digest, Result, Verdict};
+use crate::base::{Digest, Result, Verdict, lock};
 use crate::judge::{self, Judge};
 use crate::problem::Case;
 use crate::search::budget::{Deadline, Stop, Timed};
@@ -168,7 +168,7 @@ impl<'a> MutantRunner<'a> {
     }
 
     fn kills(&self) -> MutexGuard<'_, HashMap<(Operator, usize), usize>> {
-        self.kills.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.kills)
     }
 
     /// Each case with the solution's time on it. Those that have killed such mutants come first,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::outcome::WrongSolution;
 use super::programs::{Mutated, Solution};
-use crate::base::{CaseResult, Digest, Error, Result, TimeSpan, Verdict};
+use crate::base::{CaseResult, Digest, Error, Result, TimeSpan, Verdict, lock};
 use crate::judge::Judge;
 use crate::judge::jury::Jury;
 use crate::problem::{Case, Problem};
@@ -84,7 +84,7 @@ impl<'a> Searcher<'a> {
         let inputs = Mutex::new(Vec::new());
         self.inputs.search(Order::BothEnds, Budget { tries: EXTREMES, deadline }, |case| {
             let input = self.inputs.text_of(case)?.to_vec();
-            inputs.lock().unwrap_or_else(PoisonError::into_inner).push(input);
+            lock(&inputs).push(input);
             Ok(None::<()>)
         })?;
         Ok(inputs.into_inner().unwrap_or_else(PoisonError::into_inner))

@@ -58,10 +58,19 @@ impl Schedule {
         if self.closes_for(student).is_some_and(|closes| arrived > closes) {
             return Lateness { days, percent: Score::FULL, after_close: true };
         }
-        self.late_by_days(days)
+        self.penalty(days)
     }
 
-    pub fn late_by_days(&self, days: u32) -> Lateness {
+    /// For work of which only the days begun are known. On the day of closing, it counts as taken.
+    pub fn late_by_days(&self, student: &str, days: u32) -> Lateness {
+        let open = self.closes_for(student).map(|closes| self.lateness(student, closes).days);
+        match open {
+            Some(open) if days > open => Lateness { days, percent: Score::FULL, after_close: true },
+            _ => self.penalty(days),
+        }
+    }
+
+    fn penalty(&self, days: u32) -> Lateness {
         let percent = Score::new((f64::from(days) * self.late_penalty_per_day).min(100.0));
         Lateness { days, percent, after_close: false }
     }

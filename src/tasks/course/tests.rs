@@ -51,7 +51,13 @@ fn days_are_counted_on_the_calendar_across_a_change_of_the_clocks() {
         assert_eq!(schedule.accepts(student, time(arrived)), left > 0.0, "{arrived}");
     }
     assert!(!schedule.accepts("ann", time("2027-03-19T23:59:59Z")));
-    assert_eq!(schedule.late_by_days(11).percent, Score::FULL);
+    let left = |student, days| schedule.late_by_days(student, days).apply(Score::new(80.0)).value();
+    assert_eq!(
+        [left("bob", 0), left("bob", 3), left("bob", 4), left("ann", 1)],
+        [80.0, 56.0, 0.0, 0.0]
+    );
+    let never_closes = Schedule { closes: None, ..schedule.clone() };
+    assert_eq!(never_closes.late_by_days("bob", 11).percent, Score::FULL);
 }
 
 #[test]

@@ -1,12 +1,12 @@
 //! Going on trying a program that has passed every case, with other builds and other inputs.
 
 use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::explanation::Effort;
 use super::failure::{Failure, Symptom};
 use super::runner::Runner;
-use crate::base::{Digest, Events, FindingKind, Result};
+use crate::base::{Digest, Events, FindingKind, Result, lock};
 use crate::problem::Case;
 use crate::run::engine::BuildMode;
 use crate::search::budget::Deadline;
@@ -33,7 +33,7 @@ pub(super) fn find(
     let inputs = &program.setting.inputs;
     effort.obstacle = inputs.obstacle()?.map(str::to_owned);
     let tried = Mutex::new(HashSet::new());
-    let tried = || tried.lock().unwrap_or_else(PoisonError::into_inner);
+    let tried = || lock(&tried);
     let time = program.setting.options.budget.scaled(SEARCH_SHARE);
     // The second search reaches the largest inputs even if the program is slow to start.
     let second = if effort.sanitized { BuildMode::Sanitized } else { program.judged() };

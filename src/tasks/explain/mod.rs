@@ -62,16 +62,21 @@ impl Explainer<'_> {
 impl<'a> Explainer<'a> {
     /// What is wrong with a program, from the cache if it was explained before.
     pub fn findings(&'a self, source: &Source) -> Result<Vec<Finding>> {
+        const QUESTION: &str = "explanation";
         let Setting { judge, inputs, options, .. } = &self.0;
         let key = Digest::keyed("findings")
             .with(recall::key(judge, inputs.origin()?, source)?)
             .with_each(self.0.models().iter().map(Source::digest))
             .with_each(source.files.iter().filter_map(|file| file.saved.as_ref()))
-            .with_debug(options);
+            .with_debug(Options { fresh: false, ..*options })
+            .finish();
+        if options.fresh {
+            recall::forget(judge.engine(), (QUESTION, key));
+        }
         let known = recall::recall_if(
             judge.engine(),
             Deadline::after(TimeSpan::secs(u64::MAX)),
-            ("explanation", key.finish()),
+            (QUESTION, key),
             || {
                 Ok(self.explain_until(
                     source,

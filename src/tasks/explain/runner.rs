@@ -1,14 +1,14 @@
 //! Running one variant of the program under inquiry, and reading how it fails.
 
 use std::ops::Deref;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use super::failure::{Failure, Symptom};
 use super::setting::Setting;
 use super::shape::Shape;
 use crate::base::{
-    Error, Evidence, FindingKind, Limits, Result, Source, SourceFile, TimeSpan, Verdict,
+    Error, Evidence, FindingKind, Limits, Result, Source, SourceFile, TimeSpan, Verdict, lock,
 };
 use crate::code::probes::notes::{self, Note};
 use crate::code::symptoms;
@@ -103,7 +103,7 @@ impl<'a> Runner<'a> {
 
     /// `None` until it has passed a case.
     pub fn slowest_pass(&self) -> Option<Duration> {
-        *self.slowest_pass.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.slowest_pass)
     }
 
     /// Judges a case. Running out of time is taken at face value until [`Self::is_too_slow`].
@@ -119,7 +119,7 @@ impl<'a> Runner<'a> {
                 return Err(Error::problem(cause).in_file(&self.judge.problem().root));
             }
             Verdict::Accepted => {
-                let mut slowest = self.slowest_pass.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut slowest = lock(&self.slowest_pass);
                 *slowest = slowest.max(Some(trial.result.cpu_time()));
             }
             _ => {}

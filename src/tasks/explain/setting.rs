@@ -17,11 +17,13 @@ pub(crate) struct Options {
     pub budget: TimeSpan,
     pub seed: u64,
     pub secrecy: Secrecy,
+    /// Whether to ignore the findings in the cache.
+    pub fresh: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { budget: TimeSpan::secs(40), seed: 0, secrecy: Secrecy::Reveal }
+        Self { budget: TimeSpan::secs(40), seed: 0, secrecy: Secrecy::Reveal, fresh: false }
     }
 }
 

@@ -10,7 +10,7 @@ use crate::problem::{Problem, statement};
 pub(super) fn write(draft: &Draft, problem: &Problem, version: Version) -> Result<()> {
     let folder = if version == Version::Legacy { "problem_statement/" } else { "statement/" };
     let files =
-        problem.statement.as_deref().map(statement::portable).transpose()?.unwrap_or_default();
+        problem.statement.as_deref().map(statement::published).transpose()?.unwrap_or_default();
     let markdown = files.first().map(|file| file.text()).unwrap_or_default();
     let pictures = files.get(1..).unwrap_or_default();
     draft.write_files(folder, pictures)?;

@@ -42,7 +42,7 @@ pub(crate) fn for_students(engine: &Engine, problem: &Problem, out: &Path) -> Re
     let draft = Draft::beside(out)?;
     let mut notes = Vec::new();
     match &problem.statement {
-        Some(path) => draft.write_files("", &statement::portable(path)?)?,
+        Some(path) => draft.write_files("", &statement::published(path)?)?,
         None => notes.push("the problem has no statement".to_owned()),
     }
     if problem.driver.is_some() {

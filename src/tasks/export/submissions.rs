@@ -35,7 +35,7 @@ impl Example {
     }
 }
 
-/// Whether it was stopped by a check that other judges do not make. Only those and
+/// Whether it was stopped by our bounds checks, which other judges do not make. Only those and
 /// assertions give the line of a crash in C or C++.
 fn overruns_array(result: &CandidateResult) -> bool {
     let evidence = result.first_failure().and_then(|case| case.evidence.as_ref());

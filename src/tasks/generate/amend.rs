@@ -212,13 +212,7 @@ fn remove_key(entry: &mut dyn TableLike, key: &str) -> String {
 
 /// `stem`, else `stem-2`, `stem-3` and so on.
 fn first_free(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut name = stem.to_owned();
-    let mut number = 1;
-    while is_taken(&name) {
-        number += 1;
-        name = format!("{stem}-{number}");
-    }
-    name
+    text::numbered(stem, |name| !is_taken(name))
 }
 
 #[cfg(test)]

@@ -151,8 +151,7 @@ impl Columns {
         // Beside a missing column, an unknown one is likely to be that column under another name.
         let missing = COLUMNS.iter().zip(known).find(|(_, at)| at.is_none());
         match (id, missing) {
-            (Some(id), None) => Ok(Self { id, problem, score, comment, width: header.cells.len() }),
-            (Some(id), _) if !has_others && score.or(comment).is_some() => {
+            (Some(id), _) if missing.is_none() || !has_others && score.or(comment).is_some() => {
                 Ok(Self { id, problem, score, comment, width: header.cells.len() })
             }
             (_, missing) => {
@@ -217,12 +216,10 @@ fn score(row: &Row, cell: &str) -> Result<Option<Score>> {
         return Err(mistake(row, format!("`{cell}` is a change, not a score"))
             .fix("write the new score itself, from 0 to 100"));
     }
-    // No score has thousands, so a point or a comma is a decimal mark, and `1.5.27` is a date.
-    match cell.strip_suffix('%').unwrap_or(cell).trim_end().replace(',', ".").parse() {
-        Ok(score @ 0.0..=100.0) => Ok(Some(Score::new(score))),
-        _ => Err(mistake(row, format!("`{cell}` is not a score"))
-            .fix("write a number from 0 to 100, or nothing for a comment alone")),
-    }
+    Score::typed(cell).map(Some).ok_or_else(|| {
+        mistake(row, format!("`{cell}` is not a score"))
+            .fix("write a number from 0 to 100, or nothing for a comment alone")
+    })
 }
 
 fn mistake(row: &Row, cause: impl std::fmt::Display) -> Error {

@@ -68,7 +68,7 @@ impl Attempt {
         score_by: ScoreBy,
     ) -> Self {
         result.score = score_by.score(&result, problem.cases.len());
-        bound_outputs(&mut result);
+        result.bound_outputs();
         Self {
             problem: problem.name.clone(),
             result,
@@ -83,25 +83,6 @@ impl Attempt {
     pub fn feedback(&self, problem: &GradedProblem, disclosure: Disclosure) -> Feedback {
         let Self { result, findings, .. } = self;
         Feedback::new(Judged { result, findings, cases: &problem.cases }, disclosure)
-    }
-}
-
-impl CandidateResult {
-    /// How many cases it passed.
-    pub(crate) fn passed(&self) -> usize {
-        self.cases.iter().filter(|case| case.verdict.is_accepted()).count()
-    }
-}
-
-/// Keeps a program that prints without end on every case from swelling the report.
-fn bound_outputs(result: &mut CandidateResult) {
-    const ROOM: usize = 256 << 10;
-    const AT_LEAST: usize = 2 << 10;
-    let mut room = ROOM;
-    let evidence = result.cases.iter_mut().filter_map(|case| case.evidence.as_mut());
-    for output in evidence.filter_map(|evidence| evidence.output.as_mut()) {
-        output.truncate(output.floor_char_boundary(room.max(AT_LEAST)));
-        room = room.saturating_sub(output.len());
     }
 }
 

@@ -1,12 +1,14 @@
 //! The little that a regrade reads back from the last run's `results.json`.
 
 use std::collections::HashMap;
+use std::path::Path;
 
 use serde::Deserialize;
 
+use super::class;
 use super::shard::Shard;
 use super::student::{Adjustment, Standing};
-use crate::base::{Digest, Score};
+use crate::base::{Digest, Error, Events, Result, Score};
 
 /// The marks that were in the folder.
 #[derive(Deserialize)]
@@ -22,8 +24,26 @@ struct Settings {
 }
 
 impl Earlier {
-    pub fn assignment(&self) -> Option<&str> {
-        self.settings.assignment.as_deref()
+    /// Another assignment's adjustments and picks would be taken for this one's.
+    pub fn require_same_assignment(
+        &self,
+        settings: &class::Settings,
+        out: &Path,
+        events: &Events,
+    ) -> Result<()> {
+        match (&self.settings.assignment, &settings.assignment) {
+            (Some(marked), Some(wanted)) if marked != wanted => {
+                let cause = format!("it holds the marks of `{marked}`, not of `{wanted}`");
+                return Err(Error::usage(cause)
+                    .in_file(out)
+                    .fix("give each assignment its own --out"));
+            }
+            (Some(marked), None) => events.warn(format!(
+                "these marks were for `{marked}`; without --assignment, no deadline applies"
+            )),
+            _ => {}
+        }
+        Ok(())
     }
 }
 

@@ -1,9 +1,7 @@
 //! `--explain`: why each program fails. It never changes a mark.
 
 use super::marking::distinct;
-use crate::base::{
-    CandidateResult, Error, Finding, FindingKind, Result, Source, TimeSpan, Verdict, text,
-};
+use crate::base::{CandidateResult, Error, Finding, FindingKind, Result, Source, text};
 use crate::judge::Judge;
 use crate::tasks::explain::{Explainer, Options, Secrecy};
 
@@ -14,26 +12,26 @@ const BUDGET_SHARE_IF_ACCEPTED: f64 = 0.2;
 pub(super) fn explain(
     judge: &Judge<'_>,
     judged: &[(&Source, &CandidateResult)],
-    budget: TimeSpan,
-    secrecy: Secrecy,
+    options: Options,
 ) -> Result<Vec<Vec<Finding>>> {
     let mut findings = vec![Vec::new(); judged.len()];
     let chosen = |is_wanted: &dyn Fn(usize, &CandidateResult) -> bool| -> Vec<_> {
         let all = judged.iter().enumerate();
         all.filter(|(at, one)| is_wanted(*at, one.1)).map(|(at, one)| (at, one.0)).collect()
     };
-    let options = Options { budget, secrecy, ..Options::default() };
+
     search(
         judge,
         "explaining",
-        &chosen(&|_, result| fails_a_case(result)),
+        &chosen(&|_, result| result.needs_explaining()),
         options,
         &mut findings,
     )?;
 
     // What fails only on secret cases is explained for the teacher alone.
-    if secrecy == Secrecy::Keep {
-        let unexplained = chosen(&|at, result| fails_a_case(result) && findings[at].is_empty());
+    if options.secrecy == Secrecy::Keep {
+        let unexplained =
+            chosen(&|at, result| result.needs_explaining() && findings[at].is_empty());
         let options = Options { secrecy: Secrecy::Reveal, ..options };
         search(judge, "looking further into", &unexplained, options, &mut findings)?;
         for (at, _) in unexplained {
@@ -44,7 +42,7 @@ pub(super) fn explain(
     }
 
     let accepted = chosen(&|_, result| result.verdict.is_accepted());
-    let options = Options { budget: budget.scaled(BUDGET_SHARE_IF_ACCEPTED), ..options };
+    let options = Options { budget: options.budget.scaled(BUDGET_SHARE_IF_ACCEPTED), ..options };
     search(judge, "trying more inputs on", &accepted, options, &mut findings)?;
     Ok(findings)
 }
@@ -89,11 +87,4 @@ fn search(
         findings[at] = own.cloned().collect();
     }
     Ok(())
-}
-
-/// A compile error already comes with the compiler's words and the hints.
-fn fails_a_case(result: &CandidateResult) -> bool {
-    result.score.is_some()
-        && result.verdict != Verdict::CompileError
-        && result.first_failure().is_some()
 }

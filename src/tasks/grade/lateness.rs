@@ -147,7 +147,7 @@ impl Deadlines {
     fn lateness(&self, student: &Student, now: Timestamp) -> Option<Lateness> {
         let schedule = &self.schedule;
         if let Some(days) = student.stated_days_late {
-            return Some(schedule.late_by_days(days));
+            return Some(schedule.late_by_days(&student.id, days));
         }
         let by_clock = student.arrived.and_then(|at| schedule.time_zone.to_timestamp(at).ok());
         let by_delay = || {

@@ -2,10 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::names::{find_word, split_extension};
-use crate::base::{
-    CandidateResult, Digest, Error, Fault, Result, Source, SourceFile, Verdict, text,
-};
+use super::names::split_extension;
+use crate::base::{CandidateResult, Digest, Error, Fault, Result, Source, SourceFile, text};
 use crate::judge::{Judge, Options};
 
 const RESULTS: &str = "results";
@@ -19,12 +17,7 @@ const STAND_IN: &str = "handed_in_file";
 /// Judges programs on other machines.
 pub(crate) trait Workers: Sync {
     /// One result for each of `sources`, in order. A program that was given up on gets `JE`.
-    fn judge(
-        &self,
-        judge: &Judge<'_>,
-        sources: &[&Source],
-        options: &Options,
-    ) -> Result<Vec<CandidateResult>>;
+    fn judge(&self, judge: &Judge<'_>, sources: &[&Source]) -> Result<Vec<CandidateResult>>;
 }
 
 /// Judges programs on one problem.
@@ -83,7 +76,10 @@ impl Marker<'_> {
         let results = match self.workers {
             // Their compilers are not ours, so their results have no place in our cache.
             Some(workers) if !programs.is_empty() => {
-                let results = workers.judge(self.judge, &programs, &options())?;
+                let count = text::count(programs.len(), "program");
+                let stage = format!("judging {count} on {}", self.judge.problem().name);
+                self.judge.engine().events().stage(stage, Some(programs.len()));
+                let results = workers.judge(self.judge, &programs)?;
                 results.into_iter().map(|result| Marked { result, cached: false }).collect()
             }
             _ => self.judge_here(&programs)?,
@@ -97,7 +93,8 @@ impl Marker<'_> {
         let (engine, problem) = (self.judge.engine(), &self.judge.problem().name);
         let mut jobs = Vec::new();
         for &source in programs {
-            let key = Digest::keyed(EDITION).with(self.judge.fingerprint(source, &options())?);
+            let key =
+                Digest::keyed(EDITION).with(self.judge.fingerprint(source, &Options::EVERY_CASE)?);
             let key = key.finish();
             let cached = (!self.fresh).then(|| engine.cache().get(RESULTS, key)).flatten();
             jobs.push((source, key, cached.filter(is_a_mark)));
@@ -122,15 +119,10 @@ impl Marker<'_> {
 
     /// Each result is cached as soon as it is known, so that a run that is killed loses nothing.
     fn judge_one(&self, source: &Source, key: Digest) -> Result<CandidateResult> {
-        let result = match self.judge.candidate(source, &options()) {
+        let result = match self.judge.candidate(source, &Options::EVERY_CASE) {
             Ok(result) => result,
             Err(error) if stops_everyone(&error) => return Err(error),
-            Err(error) => CandidateResult {
-                verdict: Verdict::JudgeError,
-                score: None,
-                message: error.headline(),
-                ..self.judge.conclude(source, Vec::new())
-            },
+            Err(error) => self.judge.failed(source, &error),
         };
         if is_a_mark(&result) {
             self.judge.engine().cache().put(RESULTS, key, &result);
@@ -138,11 +130,6 @@ impl Marker<'_> {
         self.judge.engine().events().advance(1);
         Ok(result)
     }
-}
-
-/// The grid and the share of cases passed both need every case.
-fn options() -> Options {
-    Options { all: true, ..Options::default() }
 }
 
 fn is_a_mark(result: &CandidateResult) -> bool {
@@ -172,7 +159,7 @@ fn nameless(source: &Source) -> Option<Source> {
     let [file] = &source.files[..] else { return None };
     let (stem, extension) = split_extension(file.file_name());
     let path = format!("{STAND_IN}{extension}");
-    find_word(&file.text(), stem).is_none().then(|| Source {
+    text::find_word(&file.text(), stem).is_none().then(|| Source {
         language: source.language.clone(),
         ..Source::new(&path, vec![SourceFile { path: path.clone(), ..file.clone() }])
     })

@@ -100,7 +100,8 @@ fn is_to_blame(finding: &Finding) -> bool {
 /// The broken rules and the findings. The judge's hints stand in where nothing was found.
 fn faults(attempt: &Attempt) -> Vec<Finding> {
     let Attempt { result, findings, .. } = attempt;
-    let mut faults: Vec<_> = findings.iter().filter(|one| is_to_blame(one)).cloned().collect();
+    let is_own = |it: &&Finding| is_to_blame(it) && it.kind != FindingKind::BrokenRule;
+    let mut faults: Vec<_> = findings.iter().filter(is_own).cloned().collect();
     // Beside a mended mistake, a place where the failure shows is only its effect.
     if faults.iter().any(|finding| finding.mend.is_some()) {
         faults.retain(|finding| finding.standing != base::Standing::Evidence);

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use regex::regex;
 
+use crate::base::text;
+
 pub(super) use crate::base::files::paths::{file_name, has_extension, split_extension};
 pub(super) use crate::base::text::{listed, only};
 
@@ -15,26 +17,10 @@ pub(super) fn split_copy_number(stem: &str) -> Option<(&str, u32)> {
     Some((original.trim_end(), number)).filter(|(original, _)| !original.is_empty())
 }
 
-/// Where `word` stands in `text`, in any case and not as part of a longer word or number.
-pub(super) fn find_word(text: &str, word: &str) -> Option<Range<usize>> {
-    let (text, word) = (text.to_ascii_lowercase(), word.to_ascii_lowercase());
-    let joins = |outer: Option<char>, inner: Option<char>| {
-        outer.zip(inner).is_some_and(|(a, b)| {
-            (a.is_ascii_digit() && b.is_ascii_digit())
-                || (a.is_ascii_alphabetic() && b.is_ascii_alphabetic())
-        })
-    };
-    text.match_indices(&word).map(|(at, _)| at..at + word.len()).find(|found| {
-        !found.is_empty()
-            && !joins(text[..found.start].chars().next_back(), word.chars().next())
-            && !joins(text[found.end..].chars().next(), word.chars().next_back())
-    })
-}
-
 /// Where a problem's name stands in `text`, however its parts are joined and its numbers padded:
 /// `Ex_1` names `ex01`.
 pub(super) fn find_name(text: &str, name: &str) -> Option<Range<usize>> {
-    find_word(text, name).or_else(|| {
+    text::find_word(text, name).or_else(|| {
         let (text, name) = (runs(text), runs(name));
         let is_name = |run: &&[(_, String)]| run.iter().zip(&name).all(|(a, b)| a.1 == b.1);
         let found = text.windows(name.len().max(1)).find(is_name).filter(|_| !name.is_empty())?;
@@ -64,13 +50,7 @@ pub(super) fn slug(text: &str) -> String {
 pub(super) fn free_slug(name: &str, id: &str, taken: &mut HashSet<String>) -> String {
     let (name, id) = (slug(name), slug(id));
     let wanted = if name == id { name } else { format!("{name}_{id}") };
-    numbered(&wanted, |slug| taken.insert(slug.to_lowercase()))
-}
-
-/// `wanted`, or else the first of `wanted-2`, `wanted-3` and so on that can be claimed.
-pub(super) fn numbered(wanted: &str, mut claim: impl FnMut(&str) -> bool) -> String {
-    let mut names = [wanted.to_owned()].into_iter().chain((2..).map(|n| format!("{wanted}-{n}")));
-    names.find(|name| claim(name)).unwrap_or_default()
+    text::numbered(&wanted, |slug| taken.insert(slug.to_lowercase()))
 }
 
 /// `text` without its case, spaces and punctuation.
@@ -84,10 +64,10 @@ mod tests {
 
     #[test]
     fn a_word_is_not_found_inside_a_longer_one() {
-        assert_eq!(find_word("POJ1915_v2", "1915"), Some(3..7));
-        assert_eq!(find_word("张三Graph", "graph"), Some(6..11));
-        assert_eq!(find_word("20191915", "1915"), None);
-        assert_eq!(find_word("paragraph", "graph"), None);
+        assert_eq!(text::find_word("POJ1915_v2", "1915"), Some(3..7));
+        assert_eq!(text::find_word("张三Graph", "graph"), Some(6..11));
+        assert_eq!(text::find_word("20191915", "1915"), None);
+        assert_eq!(text::find_word("paragraph", "graph"), None);
     }
 
     #[test]

@@ -22,7 +22,7 @@ use crate::judge::Judge;
 use crate::problem::Problem;
 use crate::run::engine::Engine;
 use crate::tasks::course::Assignment;
-use crate::tasks::explain::Secrecy;
+use crate::tasks::explain::{self, Secrecy};
 
 /// What the teacher asked for.
 pub(crate) struct Plan {
@@ -125,7 +125,9 @@ impl Plan {
             Some(budget) => {
                 let judged = sources.iter().zip(&marked).map(|(&one, mark)| (one, &mark.result));
                 let secrecy = if reveal_secret { Secrecy::Reveal } else { Secrecy::Keep };
-                findings::explain(judge, &judged.collect::<Vec<_>>(), budget, secrecy)?
+                let options =
+                    explain::Options { budget, secrecy, fresh: self.fresh, ..Default::default() };
+                findings::explain(judge, &judged.collect::<Vec<_>>(), options)?
             }
             None => vec![Vec::new(); sources.len()],
         };

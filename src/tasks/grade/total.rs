@@ -5,7 +5,7 @@
 
 use super::attempt::GradedProblem;
 use super::student::{Breakdown, Standing, Student};
-use crate::base::{Score, Verdict};
+use crate::base::Score;
 
 /// Sets the student's mark, or leaves them without one if any part of it is unknown.
 pub(super) fn settle(student: &mut Student, problems: &[GradedProblem]) {
@@ -58,8 +58,7 @@ fn note_judge_error(student: &mut Student) {
     if student.status == Standing::Judged
         && let Some(failed) = results.find(|result| result.score.is_none())
     {
-        let case = failed.cases.iter().find(|case| case.verdict == Verdict::JudgeError);
-        let in_case = case.map(|case| format!("{}: {}", case.name, case.message));
+        let in_case = failed.unjudged_case().map(|case| format!("{}: {}", case.name, case.message));
         student.message = Some(in_case.unwrap_or_else(|| failed.message.clone()));
         student.status = Standing::JudgeError;
     }

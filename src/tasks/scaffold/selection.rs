@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use globset::Glob;
 
-use crate::base::{Error, Result};
+use crate::base::{Error, Result, text};
 use crate::problem::native::CaseName;
 
 /// The tests that `pattern` picks: a glob over whole names, or else whole words of a name.
@@ -34,19 +34,7 @@ pub(super) fn is_marked_by(names: &[String], problem: &str) -> bool {
 
 /// What follows `words` in `name`, if they stand there whole: `ex1` is not in `ex10`.
 fn after_words<'a>(name: &'a str, words: &str) -> Option<&'a str> {
-    let is_break = |a: Option<char>, b: Option<char>| match (a, b) {
-        (Some(a), Some(b)) => {
-            !(a.is_numeric() && b.is_numeric() || a.is_alphabetic() && b.is_alphabetic())
-        }
-        _ => true,
-    };
-    let (lower, words) = (name.to_ascii_lowercase(), words.to_ascii_lowercase());
-    lower.match_indices(&words).find_map(|(at, _)| {
-        let (before, after) = (&name[..at], &name[at + words.len()..]);
-        let is_whole = is_break(before.chars().last(), words.chars().next())
-            && is_break(words.chars().last(), after.chars().next());
-        is_whole.then_some(after)
-    })
+    text::find_word(name, words).map(|found| &name[found.end..])
 }
 
 /// A distinct name for each test that a case can bear, without the start that all of them share.

@@ -5,7 +5,8 @@ use std::fmt;
 use std::iter::Peekable;
 
 use super::escape::{escape, unescape};
-use super::record::{Abstract, Entry, Output, Snapshot, lines};
+use super::record::{Abstract, Entry, Output, Snapshot};
+use crate::base::text::split_lines;
 use crate::base::{ByteSize, Error, Result, Verdict};
 
 /// Room for 20,000 cases whose every byte is escaped.
@@ -44,7 +45,7 @@ impl fmt::Display for Output {
         match self {
             Output::NotKept => writeln!(f, "{NOT_KEPT}"),
             Output::Whole(bytes) => {
-                lines(bytes).try_for_each(|line| quote(f, line))?;
+                split_lines(bytes).try_for_each(|line| quote(f, line))?;
                 if bytes.last().is_some_and(|&last| last != b'\n') {
                     writeln!(f, "{UNENDED}")?;
                 }
@@ -174,7 +175,7 @@ impl<'a, Lines: Iterator<Item = (usize, &'a str)>> Parser<'a, Lines> {
 
 fn heading(line: &str) -> Option<(Verdict, String)> {
     let (code, case) = line.split_once(' ')?;
-    let verdict = Verdict::ALL.into_iter().find(|verdict| verdict.code() == code)?;
+    let verdict = Verdict::with_code(code)?;
     Some((verdict, String::from_utf8(unescape(case)?).ok()?))
 }
 

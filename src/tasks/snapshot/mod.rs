@@ -20,7 +20,7 @@ pub(crate) use diff::diff;
 pub(crate) use format::parse;
 pub(crate) use record::Snapshot;
 pub(crate) use store::{Store, Stored};
-pub(crate) use take::{abandon, judge_error, take};
+pub(crate) use take::take;
 
 use crate::base::{Result, Source, Verdict};
 use crate::judge::Judge;
@@ -133,7 +133,7 @@ impl Reviewer<'_> {
         let stored = self.store.read(&source.name)?;
         let review = |status, message| Review::new(self.store, &source.name, status, message);
         let (result, snapshot) = take(self.judge, source, build)?;
-        if let Some(message) = judge_error(&result) {
+        if let Some(message) = result.judge_error() {
             return Ok((review(State::JudgeError, Some(message)), None));
         }
         let mut review = match stored {
@@ -156,7 +156,7 @@ impl Reviewer<'_> {
     fn rerun(&self, new: &Unconfirmed) -> Result<Result<Snapshot, String>> {
         await_new_second(new.finished);
         let (result, snapshot) = take(self.judge, new.source, new.build)?;
-        Ok(judge_error(&result).map_or(Ok(snapshot), Err))
+        Ok(result.judge_error().map_or(Ok(snapshot), Err))
     }
 
     fn settle(

@@ -1,5 +1,6 @@
 //! What a snapshot holds: a candidate's verdict and output on each case.
 
+use crate::base::text::split_lines;
 use crate::base::{Digest, Verdict};
 
 /// Output within both of these is kept whole.
@@ -57,26 +58,20 @@ impl Snapshot {
 impl Output {
     /// The excerpt of a long output starts at the first line that is not the answer's, if any.
     pub fn of(output: &[u8], answer: &[u8]) -> Self {
-        if output.len() <= MAX_WHOLE_BYTES && lines(output).count() <= MAX_WHOLE_LINES {
+        if output.len() <= MAX_WHOLE_BYTES && split_lines(output).count() <= MAX_WHOLE_LINES {
             return Self::Whole(output.to_vec());
         }
-        let mut expected = lines(answer).map(<[u8]>::trim_ascii_end);
+        let mut expected = split_lines(answer).map(<[u8]>::trim_ascii_end);
         let departs = |line: &[u8]| expected.next() != Some(line.trim_ascii_end());
-        let skipped = lines(output).position(departs).unwrap_or(0);
+        let skipped = split_lines(output).position(departs).unwrap_or(0);
         let beginning = |line: &[u8]| line[..line.len().min(EXCERPT_LINE_BYTES)].to_vec();
         Self::Long(Abstract {
             digest: Digest::of(output),
             bytes: output.len(),
             first_line: skipped + 1,
-            excerpt: lines(output).skip(skipped).take(EXCERPT_LINES).map(beginning).collect(),
+            excerpt: split_lines(output).skip(skipped).take(EXCERPT_LINES).map(beginning).collect(),
         })
     }
-}
-
-/// Each line without its line break. A carriage return is part of its line.
-pub(super) fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let lines = bytes.split_inclusive(|&byte| byte == b'\n');
-    lines.map(|line| line.strip_suffix(b"\n").unwrap_or(line))
 }
 
 #[cfg(test)]

@@ -1,13 +1,13 @@
 //! Judging a candidate while keeping what it prints.
 
 use super::record::{Entry, Output, Snapshot};
-use crate::base::{CandidateResult, Error, Fault, Result, Source, Verdict};
+use crate::base::{CandidateResult, Result, Source, Verdict};
 use crate::judge::{Judge, Options, Trial};
 use crate::problem::{Case, Problem};
 use crate::run::engine::{Build, Ending};
 
 /// Judges every case, each a step of the current stage. The snapshot means nothing after a
-/// [`judge_error`].
+/// [`CandidateResult::judge_error`].
 pub(crate) fn take(
     judge: &Judge,
     source: &Source,
@@ -26,29 +26,9 @@ pub(crate) fn take(
     });
     let (entries, cases) = match judged {
         Ok(judged) => judged.into_iter().unzip(),
-        Err(error) => return Ok((abandon(judge, source, error)?, Snapshot::Cases(Vec::new()))),
+        Err(error) => return Ok((judge.abandon(source, error)?, Snapshot::Cases(Vec::new()))),
     };
     Ok((judge.conclude(source, cases), Snapshot::Cases(entries)))
-}
-
-/// Makes the harness's failure a judge error: a program that cannot start must not stop the others.
-pub(crate) fn abandon(judge: &Judge, source: &Source, error: Error) -> Result<CandidateResult> {
-    if error.fault() != Fault::Harness {
-        return Err(error);
-    }
-    let (verdict, message) = (Verdict::JudgeError, error.headline());
-    Ok(CandidateResult { verdict, message, score: None, ..judge.conclude(source, Vec::new()) })
-}
-
-/// What went wrong if the judge failed, even on a case after the one that decides the verdict.
-pub(crate) fn judge_error(result: &CandidateResult) -> Option<String> {
-    match result.cases.iter().find(|case| case.verdict == Verdict::JudgeError) {
-        Some(case) => Some(format!("judge error on {}: {}", case.name, case.message)),
-        None if result.verdict == Verdict::JudgeError => {
-            Some(format!("judge error: {}", result.message))
-        }
-        None => None,
-    }
 }
 
 fn entry(problem: &Problem, case: &Case, Trial { result, run }: &Trial) -> Result<Entry> {

@@ -82,10 +82,9 @@ fn enter<'a>(
     for ((program, source), build) in programs.iter().zip(sources).zip(builds) {
         // The reference gives the answers, and may do so in a language that students cannot use.
         let (problem, engine) = (judge.problem(), judge.engine());
-        let is_allowed =
-            |id: &str| problem.languages.is_empty() || problem.languages.iter().any(|it| it == id);
+
         let is_oracle = program.expectation.label == REFERENCE
-            && !engine.language_of(source).is_none_or(is_allowed);
+            && !engine.language_of(source).is_none_or(|id| problem.allows(id));
         match if is_oracle { judge.build_as(source, judge.mode())? } else { build } {
             // With its compiler here, that is the machine's trouble, and no reason to pass.
             Build::Unavailable(why) if engine.installed_for(source).is_ok() => {
@@ -128,7 +127,7 @@ impl Entrant<'_> {
                     self.expectation.needs_every_case() || judge.problem().scoring.is_some();
                 let result = match run_cases(judge, program, options.all || needs_all) {
                     Ok(cases) => judge.conclude(self.source, cases),
-                    Err(error) => snapshot::abandon(judge, self.source, error)?,
+                    Err(error) => judge.abandon(self.source, error)?,
                 };
                 (result, None)
             }
@@ -146,7 +145,7 @@ impl Entrant<'_> {
 
     fn failure(&self, result: &CandidateResult) -> Option<Failure> {
         let name = &result.candidate;
-        if let Some(message) = snapshot::judge_error(result) {
+        if let Some(message) = result.judge_error() {
             return Some(Failure::new(FailureKind::JudgeError, name, message));
         }
         if self.is_oracle && result.verdict == Verdict::RuleViolation {

@@ -15,8 +15,7 @@ use super::fair::{FairQueue, Priority};
 use super::load::Load;
 use super::message::{Heartbeat, Job, JobId, Outcome, Report};
 use super::status::{Status, Waits, WorkerStatus};
-use crate::base::{Result, Verdict};
-use crate::server::sync::lock;
+use crate::base::{Result, Verdict, lock};
 
 /// How long a worker may be silent, or a job be missing from its list.
 const PATIENCE: Duration = Duration::from_secs(8);

@@ -8,11 +8,11 @@ use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use super::connection::{self, Connection, HEARTBEATS, QueueAddress, failed};
-use crate::base::{Error, Events, IoContext, Result};
+use crate::base::{Error, Events, IoContext, Result, lock};
 use crate::server::jobs::bundle::Bundle;
 use crate::server::jobs::dispatch::{Dispatch, Dispatcher};
 use crate::server::jobs::message::{FromWorker, Order, Report};
-use crate::server::sync::{blocking, lock};
+use crate::server::sync::blocking;
 
 /// Connects, and from then on keeps the queue's workers working for `dispatcher`.
 pub(in crate::server) async fn start(

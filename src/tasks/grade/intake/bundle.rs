@@ -51,7 +51,7 @@ impl Bundle {
         if times.contains(&None) && labels().any(|it| it.attempt != self.uploads[0].label.attempt) {
             work.obstacles.push("the dates of its attempts cannot be put in order".to_owned());
         }
-        // A report that follows the program does not make the program late.
+        // Only uploads that hold source count, so a PDF that comes later does not make the work late.
         let last = work.files.iter().map(|file| file.upload as usize).max();
         let arrived = last.and_then(|last| times.get(last)).or(times.last()).copied().flatten();
         let late = labels().any(|label| label.late);

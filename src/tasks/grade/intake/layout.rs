@@ -6,7 +6,7 @@ use std::fmt;
 use regex::{Captures, Regex, regex};
 use serde::{Deserialize, Serialize};
 
-/// The group of those who are in none has no id.
+/// Moodle's default group, of those who are in no other, has no id in its name.
 fn moodle_pattern() -> &'static Regex {
     regex!(r"^(?<name>.*?)(?:_(?<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?$")
 }

@@ -88,7 +88,7 @@ impl Download {
             } else {
                 items = below(&items, &wrapper);
             }
-            // Zipping a folder wraps it. Elsewhere a folder of a few files is sooner one student's.
+            // In a zip, one folder round everything is usual. On disk it is likelier one student's.
             let is_expected = inner_tree.as_ref().unwrap_or(&self.tree).is_zip()
                 || wrapper.to_lowercase().contains("submission");
             wrappers.push(wrapper);
@@ -212,7 +212,7 @@ fn below(items: &[Item], folder: &str) -> Vec<Item> {
 /// Reads each line as the name of a submission, and gives the file names that would be made of it.
 #[cfg(fuzzing)]
 pub(crate) fn slugs_of_names(lines: &str) -> Vec<String> {
-    use super::names::{find_word, slug, split_copy_number, split_extension};
+    use super::names::{slug, split_copy_number, split_extension};
     let names = lines.lines().collect();
     let layout = Layout::detect(&names, &|_, _| false);
     let mut slugs = Vec::new();
@@ -221,7 +221,7 @@ pub(crate) fn slugs_of_names(lines: &str) -> Vec<String> {
         let _ = (dates::date(name), dates::delay(name));
         let stem = split_extension(name).0;
         let original = split_copy_number(stem).map_or(stem, |(original, _)| original);
-        let found = find_word(name, &label.id).map_or("", |range| &name[range]);
+        let found = text::find_word(name, &label.id).map_or("", |range| &name[range]);
         slugs.extend([&*label.id, &label.name, &label.file, original, found].map(slug));
     }
     slugs

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::base::{Result, closest};
+use crate::base::{Result, closest, text};
 use crate::tasks::grade::intake::{HandIn, Layout};
-use crate::tasks::grade::names::{free_slug, listed, numbered, only, slug};
+use crate::tasks::grade::names::{free_slug, listed, only, slug};
 use crate::tasks::grade::roster::{Member, Owner, Owners, Roster};
 use crate::tasks::grade::select::Pick;
 use crate::tasks::grade::student::{Student, by_id};
@@ -175,7 +175,7 @@ fn combined(mut parts: Vec<HandIn>) -> Option<HandIn> {
 fn make_names_unique(seats: &mut [Seat]) {
     let (mut ids, mut slugs) = (HashSet::new(), HashSet::new());
     for Seat { student, .. } in seats {
-        student.id = numbered(&student.id, |id| ids.insert(id.to_owned()));
+        student.id = text::numbered(&student.id, |id| ids.insert(id.to_owned()));
         student.slug = free_slug(&student.name, &student.id, &mut slugs);
     }
 }

@@ -8,8 +8,8 @@ use super::columns::{self, Columns};
 use super::members::Member;
 use super::worksheet::Progress;
 use crate::base::table::{Row, Table, inert, number};
-use crate::base::{Error, Result, Score};
-use crate::tasks::grade::names::{find_word, letters, listed, only};
+use crate::base::{Error, Result, Score, text};
+use crate::tasks::grade::names::{letters, listed, only};
 
 /// The title of a column that has to be added.
 const NEW_COLUMN: &str = "Score";
@@ -206,7 +206,7 @@ fn in_gradebook(header: &Row, words: &[&str]) -> Result<Option<usize>> {
     }
     // A problem called `1` or `A` would be found in the wrong title.
     let names_problem =
-        |title| words.iter().any(|word| word.len() > 2 && find_word(title, word).is_some());
+        |title| words.iter().any(|word| word.len() > 2 && text::find_word(title, word).is_some());
     let named = assignments.iter().filter(|(_, title)| names_problem(title));
     only(named).map(|&(column, _)| Some(column)).ok_or_else(|| {
         let titles = listed(assignments.iter().map(|(_, title)| title));
