@@ -81,6 +81,31 @@ fn a_cause_is_not_named_for_its_look_alike() {
 }
 
 #[test]
+fn a_change_that_passes_a_case_by_luck_is_no_advice() {
+    if can_build("a.c") {
+        let cases = [("1\n", "1\n"), ("5\n", "120\n"), ("6\n", "720\n")];
+        let found = explain(&cases, "int n; scanf(\"%d\", &n);\nputs(\"todo 1\");");
+        assert!(!text(&found[0], "message").contains("Mend"), "{found:?}");
+    }
+}
+
+#[test]
+fn a_program_that_prints_nothing_is_told_where_that_is_decided() {
+    if !can_build("a.c") {
+        return;
+    }
+    let cases = [("5\n", "120\n"), ("6\n", "720\n")];
+    for (rest, line, words) in [
+        ("if (n < 0)\nprintf(\"%d\", n);", 5, "they all depend on the test on line 5"),
+        ("n++;\nn--;", 6, "the last one to run is on line 6"),
+    ] {
+        let found = explain(&cases, &format!("int n; scanf(\"%d\", &n);\n{rest}"));
+        assert_eq!(outline(&found), format!("wrong-answer@{line}"));
+        assert!(text(&found[0], "message").contains(words), "{found:?}");
+    }
+}
+
+#[test]
 fn a_harmless_overrun_comes_after_the_cause() {
     if can_build("a.c") {
         let body = "int n; scanf(\"%d\", &n);\nchar *word = malloc(n);\nscanf(\"%s\", word);\n\n\

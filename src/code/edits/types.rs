@@ -23,13 +23,22 @@ pub(super) fn mends(outline: &Outline) -> Vec<Mutation> {
 }
 
 /// What a type may have been meant to be, with the mistake that it would be.
-fn alternatives(language: Language, written: &str) -> Vec<(&'static str, &'static str)> {
+fn alternatives(outline: &Outline, written: &str) -> Vec<(&'static str, &'static str)> {
+    let language = outline.language;
     let wide = if language == Language::Java { "long" } else { "long long" };
     match written {
         "int" | "long" | "long int" | "short" if written != wide => {
             // Old C has no `long long`.
             let old = (language == Language::C && written == "int").then_some(("long", TOO_SMALL));
-            [(wide, TOO_SMALL)].into_iter().chain(old).chain([("double", FRACTION)]).collect()
+            // Where the program works in `float`, the answers may have been rounded in that too.
+            let mut types = outline.scope.names.iter().filter_map(|it| it.written);
+            let single = types.any(|it| it.text() == "float").then_some(("float", FRACTION));
+            [(wide, TOO_SMALL)]
+                .into_iter()
+                .chain(old)
+                .chain([("double", FRACTION)])
+                .chain(single)
+                .collect()
         }
         "unsigned" | "unsigned int" | "size_t" => vec![(wide, "a type that cannot be negative")],
         "float" => vec![("double", "a type that is not precise enough"), ("int", "the wrong type")],
@@ -51,7 +60,7 @@ fn declarations(outline: &Outline) -> Vec<Mutation> {
     let mut all = Vec::new();
     for (index, &site) in sites.iter().enumerate() {
         let alike: Vec<_> = sites.iter().copied().filter(|it| it.text() == site.text()).collect();
-        for (other, mistake) in alternatives(outline.language, site.text()) {
+        for (other, mistake) in alternatives(outline, site.text()) {
             let line = site
                 .parent()
                 .map_or("", |it| it.text().split(['{', '=']).next().unwrap_or_default());
@@ -65,7 +74,8 @@ fn declarations(outline: &Outline) -> Vec<Mutation> {
                 Mutation { operator, ..retyped(outline, sites, other) }.because(mistake, &cause)
             };
             let fits = |sites: &[Node]| {
-                other != "double" || !sites.iter().any(|&it| needs_whole(outline, it))
+                !matches!(other, "double" | "float")
+                    || !sites.iter().any(|&it| needs_whole(outline, it))
             };
             all.extend(fits(&[site]).then(|| retyped(&[site]).costing(3)));
             if alike.len() > 1

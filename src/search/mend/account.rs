@@ -1,5 +1,6 @@
 //! Telling a mend as a tutor would: what the line does on a small input, and what it should do.
 
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::climb::Found;
@@ -55,9 +56,11 @@ fn step(request: &Request, found: &Found, group: &Group, all: &[Hunk]) -> Result
     let last = file.text().lines().count();
     let line = last.min(patch::origin(request.source, main, main.mutation.line - 1) + 1);
     let Some(place) = lexical::quote(file, line) else { return Ok(None) };
-    let mutations = || group.changes.iter().map(|change| &change.mutation);
-    let mut causes: Vec<_> = mutations().map(|it| it.reason.cause.as_str()).collect();
-    causes.dedup();
+    // The same mistake in the next line needs no sentence of its own.
+    let mut told = HashSet::new();
+    let reasons = group.changes.iter().map(|change| &change.mutation.reason);
+    let causes: Vec<_> =
+        reasons.filter(|it| told.insert(it.mistake)).map(|it| it.cause.as_str()).collect();
     let case = main.helped.first().map(|&index| (&found.probes[index].case, index == 0));
     Ok(Some(Step {
         place,

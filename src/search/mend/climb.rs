@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::distance::Distance;
 use super::draft::{Batch, Change, Draft};
 use super::heats::{self, Finisher};
-use super::merit::{SURE, behaviour, doubt, total};
+use super::merit::{SURE, behaviour, doubt, is_more_than_luck, total};
 use super::probe::{self, Outcome, Probe};
 use super::proof::{self, Extent, Proof};
 use super::screen::{self, Screen};
@@ -15,7 +15,6 @@ use crate::base::{Digest, Result, Source};
 use crate::code::outline::Outline;
 use crate::code::syntax::Language;
 use crate::problem::Case;
-
 use crate::search::variant::Variant;
 
 /// A mend that changes more is a rewrite.
@@ -60,7 +59,6 @@ pub(super) struct Found {
 
 struct Climb<'a> {
     request: &'a Request<'a>,
-
     probes: Vec<Probe>,
     /// Whether changes can be screened in a schema.
     has_runner: bool,
@@ -322,7 +320,8 @@ impl<'a> Climb<'a> {
             .drafts
             .iter()
             .enumerate()
-            .filter(|(_, it)| passes(it) > passes(first) && breaks_none(it));
+            .filter(|(_, it)| passes(it) > passes(first) && breaks_none(it))
+            .filter(|(_, it)| is_more_than_luck(it.changes.len(), &first.outcomes, &it.outcomes));
         let Some((at, _)) = better.max_by(|(_, a), (_, b)| worth(a).total_cmp(&worth(b))) else {
             return Ok(None);
         };

@@ -31,6 +31,17 @@ pub(super) fn doubt(mutation: &Mutation, before: &[Outcome], after: &[Outcome]) 
     1.0 + 0.25 * f32::from(mutation.cost) + f32::from(flaws)
 }
 
+/// Whether the probes that some changes gained are more than luck. A program that always prints
+/// the same passes a few, and so does one that has been bent to fit its smallest case.
+pub(super) fn is_more_than_luck(changes: usize, before: &[Outcome], after: &[Outcome]) -> bool {
+    let varies =
+        |outcomes: Vec<&Outcome>| outcomes.windows(2).any(|it| it[0].output != it[1].output);
+    let is_gain =
+        |(old, new): &(&Outcome, &Outcome)| new.distance.is_passed() && !old.distance.is_passed();
+    let gained = before.iter().zip(after).filter(is_gain).map(|(_, new)| new);
+    varies(gained.collect()) || changes == 1 && varies(after.iter().collect())
+}
+
 /// The same for two drafts that print the same on every probe.
 pub(super) fn behaviour(outcomes: &[Outcome]) -> Digest {
     let parts = outcomes.iter().map(|it| [&it.distance.0.to_le_bytes()[..], &it.output].concat());

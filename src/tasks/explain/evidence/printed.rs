@@ -1,5 +1,7 @@
 //! The statement that printed the first wrong byte, and what led to it.
 
+use std::collections::BTreeSet;
+
 use regex::regex;
 
 use super::traced::{Clue, Traced};
@@ -20,7 +22,7 @@ pub(super) fn find(traced: &Traced, failure: &Failure) -> Vec<Clue> {
     let offset = match offset < failure.stdout.trim_end().len() {
         true => offset,
         false if failure.is_format() => offset.min(failure.stdout.len().saturating_sub(1)),
-        false => return Vec::from_iter(unprinted),
+        false => return Vec::from_iter(unprinted.or_else(|| silent(traced, failure))),
     };
     let step = traced.steps.iter().position(|(_, note)| note.printed > offset);
     let Some(step) = step.filter(|&step| traced.steps[step].0.prints()) else {
@@ -109,6 +111,26 @@ fn never_printed(traced: &Traced, wanted: &str) -> Option<Clue> {
         site.statement.line()
     );
     Some(Clue { line: Some(condition), words })
+}
+
+/// Why nothing at all was printed: no statement prints, or all that do are in one `if` or loop.
+fn silent(traced: &Traced, failure: &Failure) -> Option<Clue> {
+    let is_silent = failure.stdout.is_empty() && traced.steps.iter().all(|(it, _)| !it.prints());
+    let (last, _) = traced.steps.last().filter(|_| is_silent && traced.is_complete)?;
+    let outermost = |site: &Site<'_>| {
+        let outers = site.statement.ancestors().take_while(|outer| !outer.is_function());
+        outers.filter(|outer| outer.is_branch() || outer.is_loop()).last().map(Node::line)
+    };
+    let holders: BTreeSet<_> =
+        traced.sites.iter().filter(|it| it.prints()).map(outermost).collect();
+    let (line, words) = match Vec::from_iter(holders)[..] {
+        [] => (last.statement.line(), "no statement prints, and the last one to run is"),
+        [Some(line)] => {
+            (line, "no statement that prints is reached, and they all depend on the test")
+        }
+        _ => return None,
+    };
+    Some(Clue { line: Some(line), words: format!("{words} on line {line}") })
 }
 
 fn chosen(site: Site) -> Option<Clue> {
