@@ -3,7 +3,9 @@
 use std::io::Cursor;
 use std::path::Path;
 
-use crate::base::{ByteSize, Comparison, Source, SourceFile, TimeSpan, Tolerance, Verdict, text};
+use crate::base::{
+    ByteSize, Comparison, Source, SourceFile, TimeSpan, Tolerance, Verdict, encoding,
+};
 use crate::code::edits::{self, Clues, Sighting};
 use crate::code::lexical::Dialect;
 use crate::code::outline::Outline;
@@ -60,7 +62,7 @@ pub fn units(bytes: &[u8]) {
 
 /// A snapshot prints as text that reads back the same.
 pub fn snapshot(bytes: &[u8]) {
-    if let Ok(read) = crate::tasks::snapshot::parse(&text::decode(bytes)) {
+    if let Ok(read) = crate::tasks::snapshot::parse(&encoding::decode(bytes)) {
         assert!(crate::tasks::snapshot::parse(&read.to_string()).is_ok_and(|again| again == read));
     }
 }
@@ -99,7 +101,7 @@ pub fn comparison(bytes: &[u8]) {
 
 /// The names in a download, one on each line. None can become a path out of the folder of marks.
 pub fn names(bytes: &[u8]) {
-    for slug in crate::tasks::grade::slugs_of_names(&text::decode(bytes)) {
+    for slug in crate::tasks::grade::slugs_of_names(&encoding::decode(bytes)) {
         assert!(!slug.contains(['/', '\0']) && !slug.starts_with('.'));
     }
 }
@@ -188,6 +190,19 @@ pub fn roster(bytes: &[u8]) {
     if let Ok(filled) = crate::tasks::grade::roster::refilled(bytes) {
         let _ = crate::tasks::grade::roster::refilled(&filled);
     }
+}
+
+/// `adjustments.csv` in any encoding. It gives a student at most one whole mark, from 0 to 100.
+pub fn adjustments(bytes: &[u8]) {
+    let scores = crate::tasks::grade::scores_in_adjustments(bytes).unwrap_or_default();
+    assert!(scores.len() <= 1 && scores.iter().all(|it| (0.0..=100.0).contains(&it.value())));
+}
+
+/// A report of leaks, which the program could have forged. One that was cut short is not read.
+pub fn leaks(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let entries = crate::run::engine::entries_in_leak_report(&text);
+    assert!(entries.is_none() || text.ends_with("end\n"));
 }
 
 /// A request's headers and body, and the same bytes as a statement to show.

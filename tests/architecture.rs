@@ -20,9 +20,6 @@ const LAYERS: [&[&str]; 10] = [
     &["base"],
 ];
 
-/// The folders that still have a circle of imports among their files. None may be added.
-const TANGLED: [&str; 4] = ["problem", "problem/grammar", "problem/native", "run/engine"];
-
 fn layer_of(module: &str) -> usize {
     let row = LAYERS.iter().position(|row| row.contains(&module));
     row.unwrap_or_else(|| panic!("give `{module}` a place in LAYERS and in docs/architecture.md"))
@@ -134,7 +131,8 @@ fn uses_within(
     for (path, code) in inside.iter().filter(|(path, _)| *path != "mod.rs") {
         let code = code.split("#[cfg(test)]\nmod tests {").next().unwrap();
         let up = "super::".repeat(path.trim_end_matches("/mod.rs").split('/').count());
-        let names = [format!("use {up}"), format!("crate::{}::", folder.replace('/', "::"))];
+        let names =
+            [format!(" {up}"), format!("({up}"), format!("crate::{}::", folder.replace('/', "::"))];
         let used = names
             .iter()
             .flat_map(|prefix| names_after(prefix, code))
@@ -173,7 +171,6 @@ fn a_circle_through_a_re_export_is_found() {
 fn files_beside_each_other_do_not_import_in_a_circle() {
     let sources = sources();
     let folders = sources.iter().filter_map(|(_, path, _)| path.strip_suffix("/mod.rs"));
-    let folders = folders.filter(|folder| !TANGLED.contains(folder));
     let found = folders.map(|folder| (folder, circles(uses_within(folder, &sources))));
     let found: Vec<_> = found.filter(|(_, circles)| !circles.is_empty()).collect();
     assert!(found.is_empty(), "{found:?}");

@@ -1,9 +1,9 @@
-//! What a workflow says while it works. Workflows never print.
+//! What a task says while it works. Tasks never print.
 
 use std::fmt;
 use std::sync::Arc;
 
-/// News of work under way. The outcome of the work is the workflow's return value.
+/// News of work under way. The outcome of the work is the task's return value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Event {
     /// A new stage begins, of `steps` steps if that is known.

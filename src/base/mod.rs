@@ -5,6 +5,7 @@ pub(crate) mod cache;
 mod cancel;
 mod comparison;
 mod digest;
+pub(crate) mod encoding;
 mod error;
 mod event;
 pub(crate) mod files;

@@ -218,6 +218,7 @@ impl Judge<'_> {
                     verdict: opinion.verdict,
                     message: opinion.message,
                     evidence: opinion.evidence,
+                    points: None,
                     ..result.clone()
                 };
             }

@@ -15,7 +15,7 @@ use crate::run::engine::Turn;
 impl Judge<'_> {
     /// The verdict that `output` would get on a case.
     pub fn check(&self, case: &Case, output: &[u8]) -> Result<Verdict> {
-        if self.problem.is_interactive() || self.problem.passes > 1 {
+        if self.problem.is_dialogue() {
             return Err(Error::usage("one output cannot be checked alone on this problem")
                 .in_file(&self.problem.name)
                 .fix("judge a program instead, since the problem is interactive or multi-pass"));

@@ -1,7 +1,7 @@
 //! Digests of everything that can change a result.
 
 use super::{Judge, Options};
-use crate::base::{Digest, Digester, Result, Source};
+use crate::base::{Digest, Digester, Ignore, Result, Source};
 use crate::problem::{
     Case, CaseSettings, Checker, Checking, Data, Grading, Group, Member, ProgramFile, Rules,
 };
@@ -39,6 +39,9 @@ impl Judge<'_> {
             .with(problem.leniency.to_string())
             .with(Source::new("", problem.driver_files()?).digest())
             .with_each(self.engine.parallel(&problem.cases, case_digest)?);
+        if problem.leniency.ignores(Ignore::Prompts) {
+            digester = digester.with_each(self.answer_prompts()?);
+        }
         if let Checking::Compare(comparison) = &problem.checking {
             digester = digester.with_value(comparison);
         }

@@ -154,11 +154,7 @@ impl<'a> Launcher<'a> {
                 "the problem needs source code, and this is a ready-made program".to_owned()
             }
             None => return None,
-            Some(id)
-                if purpose == Purpose::Marks
-                    && !allowed.is_empty()
-                    && !allowed.iter().any(|it| it == id) =>
-            {
+            Some(id) if purpose == Purpose::Marks && !problem.allows(id) => {
                 format!("the problem allows only these languages: {}", allowed.join(", "))
             }
             Some(id) if has_calls && Delivery::of(id).is_none() => {
@@ -209,10 +205,7 @@ impl<'a> Launcher<'a> {
     pub fn build(&self, own: &Source, mode: BuildMode, purpose: Purpose) -> Result<Build> {
         match self.refusal(own, purpose) {
             Some(refusal) => Ok(Build::Failed(refusal)),
-            None => {
-                let build = self.build_with(own, self.first_calls(), self.spec(mode, purpose))?;
-                self.or_unoptimised(build, own, mode)
-            }
+            None => self.build_with(own, self.first_calls(), self.spec(mode, purpose)),
         }
     }
 
@@ -222,27 +215,9 @@ impl<'a> Launcher<'a> {
         let builds = self.engine.build_all(&completed, self.spec(mode, Purpose::Marks))?;
         let admitted = |(own, build)| match self.refusal(own, Purpose::Marks) {
             Some(refusal) => Ok(Build::Failed(refusal)),
-            None => {
-                self.or_unoptimised(self.in_own_terms(build, own, self.first_calls())?, own, mode)
-            }
+            None => self.in_own_terms(build, own, self.first_calls()),
         };
         sources.iter().copied().zip(builds).map(admitted).collect()
-    }
-
-    /// The optimiser brings warnings of its own. A course whose flags do not ask for it never saw
-    /// them, so a program that fails on a warning is built again without it.
-    fn or_unoptimised(&self, build: Build, own: &Source, mode: BuildMode) -> Result<Build> {
-        if !matches!(&build, Build::Failed(failure) if failure.log.contains("[-Werror")) {
-            return Ok(build);
-        }
-        let mut rules = self.rules(Purpose::Marks);
-        match rules.flags.get_mut(self.engine.language_of(own).unwrap_or_default()) {
-            Some(flags) if !flags.iter().any(|flag| flag.starts_with("-O")) => {
-                flags.push("-O0".into())
-            }
-            _ => return Ok(build),
-        }
-        self.build_with(own, self.first_calls(), BuildSpec::new(mode, &rules))
     }
 
     fn build_with(&self, own: &Source, calls: Option<&[String]>, spec: BuildSpec) -> Result<Build> {

@@ -39,7 +39,8 @@ pub(super) fn score(problem: &Problem, results: &[CaseResult], grader: RunGrader
     };
 
     let by_name = results.iter().map(|result| (result.name(), result)).collect();
-    let mut tally = Tally { root, results: by_name, grader, groups: Vec::new() };
+    let mut tally =
+        Tally { root, worths: root.single_worths(), results: by_name, grader, groups: Vec::new() };
     let total = tally.group(root);
     let voided = root.grading.is_some() && !total.verdict.is_accepted();
     let points = if voided { 0.0 } else { total.points };
@@ -63,6 +64,8 @@ pub(super) fn score(problem: &Problem, results: &[CaseResult], grader: RunGrader
 
 struct Tally<'a, 'g> {
     root: &'a Group,
+    /// What a checker's points for each case are out of.
+    worths: HashMap<&'a str, f64>,
     results: HashMap<&'a str, &'a CaseResult>,
     grader: RunGrader<'g>,
     groups: Vec<GroupResult>,
@@ -103,7 +106,11 @@ impl Tally<'_, '_> {
         let result = self.results.get(name);
         let verdict = result.map_or(Verdict::WrongAnswer, |result| result.verdict);
         let usual = if verdict.is_accepted() { worth } else { if_rejected };
-        Grade { verdict, points: result.and_then(|result| result.points).unwrap_or(usual) }
+        // A case that is in two groups earns the same share of its worth in each.
+        let share =
+            self.worths.get(name).filter(|&&most| most > worth).map_or(1.0, |most| worth / most);
+        let given = result.and_then(|result| result.points).map(|points| points * share);
+        Grade { verdict, points: given.unwrap_or(usual) }
     }
 
     /// A failure among the cases of the groups that `group` requires.

@@ -67,10 +67,10 @@ impl Judge<'_> {
     /// Whether a run that exits with 0 passes exactly when [`Self::check`] accepts its stdout.
     pub fn is_decided_by_stdout(&self, case: &Case) -> bool {
         let (problem, settings) = (self.problem, &case.settings);
-        let is_one_run = !problem.is_interactive() && problem.passes == 1;
+
         let needs_source = problem.leniency.ignores(Ignore::Prompts)
             || self.referees.all().any(|referee| referee.checker.sees_source);
-        is_one_run
+        !problem.is_dialogue()
             && !needs_source
             && problem.output_file.is_none()
             && settings.writes.is_empty()

@@ -9,9 +9,11 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::unix_lines::UnixLines;
-use crate::base::{ByteSize, Comparison, Digest, IoContext, Result, files, text};
+use crate::base::{ByteSize, Comparison, Digest, IoContext, Result, encoding, files};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
+/// How much of a file is looked at to tell how it was saved.
+const HEAD: usize = 8192;
 
 /// One test of a problem.
 #[derive(Clone, Debug)]
@@ -74,7 +76,7 @@ pub(crate) enum Award {
     UpTo(f64),
     /// A percentage of what the case is worth.
     Percent(f64),
-    /// None, but a checker that scores accepts by giving this many.
+    /// None. A checker that gives points accepts the case only by giving this many.
     Full(f64),
     /// Any number, if it likes.
     Any,
@@ -140,10 +142,12 @@ impl Data {
             Self::Raw(path) => Ok(Box::new(files::open(path)?)),
             Self::Text(path) => {
                 let file = files::open(path)?;
-                let mut head = [0; 8192];
+                let mut head = [0; HEAD];
                 let length = file.read_at(&mut head, 0).reading(path)?;
                 let head = &head[..length];
-                if !text::needs_cleaning(head) {
+                // A first line may be so long that its end is not among these bytes.
+                let is_unseen = length == HEAD && !head.contains(&b'\n') && !head.contains(&0);
+                if !is_unseen && !encoding::needs_cleaning(head) {
                     Ok(Box::new(file))
                 } else if head.contains(&0) || matches!(head, [0xfe, 0xff, ..] | [0xff, 0xfe, ..]) {
                     Ok(Box::new(Cursor::new(self.read()?)))
@@ -159,7 +163,7 @@ impl Data {
         Ok(match self {
             Self::Bytes(bytes) => Arc::clone(bytes),
             Self::Raw(path) => files::read(path, Self::MAX)?.into(),
-            Self::Text(path) => text::clean_case(&files::read(path, Self::MAX)?).into(),
+            Self::Text(path) => encoding::clean_case(&files::read(path, Self::MAX)?).into(),
         })
     }
 
@@ -182,6 +186,22 @@ impl Data {
         match self {
             Self::Text(path) | Self::Raw(path) => path,
             Self::Bytes(_) => "(generated input)".as_ref(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn streaming_drops_carriage_returns_however_long_the_first_line_is() {
+        let folder = tempfile::tempdir().unwrap();
+        for length in [1, HEAD - 1, HEAD, 3 * HEAD] {
+            let (path, line) = (folder.path().join("1.in"), "7".repeat(length));
+            std::fs::write(&path, format!("{line}\r\n2\r\n")).unwrap();
+            let read = std::io::read_to_string(Data::Text(path).open().unwrap()).unwrap();
+            assert!(read == format!("{line}\n2\n"), "after a line of {length}");
         }
     }
 }

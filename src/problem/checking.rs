@@ -1,8 +1,6 @@
 //! Who decides whether an output is right.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Award, ProgramFile};
+use super::{Award, Convention, ProgramFile};
 use crate::base::{Comparison, Limits, TimeSpan};
 
 /// How a candidate's output is judged.
@@ -85,14 +83,4 @@ impl StaticCheck {
     pub fn language_code(id: &str) -> &str {
         if matches!(id, "python" | "pypy") { "python3" } else { id }
     }
-}
-
-/// How a problem's program takes its files and reports its decision.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Convention {
-    /// Exit status 42 accepts and 43 rejects.
-    Kattis,
-    /// Exit status 0 accepts.
-    Testlib,
 }

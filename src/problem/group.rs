@@ -1,5 +1,6 @@
 //! Partial credit: a tree of groups whose leaves are cases.
 
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use globset::GlobSet;
@@ -35,6 +36,25 @@ impl Group {
             Member::Case { name, points } => Some((name.as_str(), *points)),
             Member::Group(_) => None,
         })
+    }
+
+    /// The cases at any depth.
+    pub fn case_names(&self) -> HashSet<&str> {
+        self.descendants().into_iter().flat_map(Self::cases).map(|(name, _)| name).collect()
+    }
+
+    /// The cases at any depth that earn points one by one, each with the most that a group gives it.
+    pub fn single_worths(&self) -> HashMap<&str, f64> {
+        let groups = self.descendants().into_iter();
+        let singly = groups.filter(|group| group.aggregation != Aggregation::AllOrNothing);
+        let mut worths = HashMap::new();
+        for (name, points) in singly.flat_map(Self::cases) {
+            worths
+                .entry(name)
+                .and_modify(|most: &mut f64| *most = most.max(points))
+                .or_insert(points);
+        }
+        worths
     }
 
     /// The groups below this one that `group` requires, directly or through others.

@@ -21,7 +21,6 @@ pub(crate) mod statement;
 mod unix_lines;
 pub(crate) mod workspace;
 
-use std::collections::HashMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,12 +28,12 @@ use std::sync::Arc;
 use tempfile::TempDir;
 
 pub(crate) use case::{Award, Call, Case, CaseSettings, Data, Shown};
-pub(crate) use checking::{Checker, Checking, Convention, StaticCheck};
+pub(crate) use checking::{Checker, Checking, StaticCheck};
 pub(crate) use constants::Constants;
 pub(crate) use expectation::{CaseSet, Demand, Expectation, Rule};
 pub(crate) use group::{Aggregation, Grader, Grading, Group, Member, Subtask, VerdictRule};
 pub(crate) use load::load;
-pub(crate) use programs::{Include, ProgramFile, Submission, Validator};
+pub(crate) use programs::{Convention, Include, ProgramFile, Submission, Validator};
 pub(crate) use rules::Rules;
 
 use crate::base::{BuildRules, ByteSize, Leniency, Limits, Result, SourceFile, TimeSpan, files};
@@ -190,6 +189,11 @@ impl Problem {
         matches!(self.checking, Checking::Interactive { .. })
     }
 
+    /// Whether a solution needs an interactor or further passes, and cannot answer an input alone.
+    pub fn is_dialogue(&self) -> bool {
+        self.is_interactive() || self.passes > 1
+    }
+
     /// The driver's files for all languages, by their paths from its folder.
     pub fn driver_files(&self) -> Result<Vec<SourceFile>> {
         match &self.driver {
@@ -262,12 +266,18 @@ impl Problem {
 
     /// Sets the groups. A checker may then give part of the points of a case that counts singly.
     fn set_scoring(&mut self, root: Group) {
-        let singly = root.descendants().into_iter();
-        let singly = singly.filter(|group| group.aggregation != Aggregation::AllOrNothing);
-        let worth: HashMap<_, _> = singly.flat_map(Group::cases).collect();
+        let worths = root.single_worths();
+        let grouped = root.case_names();
+        // testlib's `quitp` gives points on every case, also on a sample that is in no group.
+        let gives_points = !worths.is_empty()
+            && self.checking.roles().iter().any(|(_, it)| it.convention == Convention::Testlib);
         for case in &mut self.cases {
-            if let Some(&points) = worth.get(case.name.as_str()) {
-                case.set_award(Award::UpTo(points));
+            match worths.get(case.name.as_str()) {
+                Some(&points) => case.set_award(Award::UpTo(points)),
+                None if gives_points && !grouped.contains(case.name.as_str()) => {
+                    case.set_award(Award::UpTo(0.0));
+                }
+                None => {}
             }
         }
         self.scoring = Some(root);
@@ -281,7 +291,7 @@ impl Problem {
 
     /// Takes an accepted submission as the reference, where one run can answer an input.
     fn choose_reference(&mut self) {
-        if !self.is_interactive() && self.passes == 1 {
+        if !self.is_dialogue() {
             let accepted = self.submissions.iter().filter(|one| one.expectation.is_accepted());
             let ranked = accepted.filter_map(|one| Some((one.program.speed_rank()?, &one.program)));
             self.reference = ranked.min_by_key(|&(rank, _)| rank).map(|(_, best)| best.clone());

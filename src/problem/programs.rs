@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
-use super::{Case, Constants, Convention, Expectation, confine};
+use serde::{Deserialize, Serialize};
+
+use super::{Case, Constants, Expectation, confine};
 use crate::base::{Result, Source, SourceFile, files};
 use crate::code::programs::{self, Form};
 
@@ -30,6 +32,15 @@ impl ProgramFile {
         let known = FASTEST_FIRST.iter().position(|known| extension == *known);
         let known = known.filter(|_| self.language.as_deref() != Some("python2"));
         known.or(self.path.is_dir().then_some(FASTEST_FIRST.len()))
+    }
+
+    /// False for the extensions of what lies beside a program: notes, headers, data and builds.
+    pub(super) fn may_end_in(extension: &str) -> bool {
+        const OTHERS: [&str; 19] = [
+            "", "md", "txt", "pdf", "tex", "html", "docx", "zip", "h", "hh", "hpp", "o", "exe",
+            "class", "pyc", "in", "ans", "out", "ctd",
+        ];
+        !OTHERS.iter().any(|other| extension.eq_ignore_ascii_case(other))
     }
 
     pub fn new(name: impl Into<String>, path: impl Into<PathBuf>) -> Self {
@@ -105,4 +116,14 @@ pub(crate) struct Include {
     /// A language's id; `None` stands for every language that has no files of its own.
     pub language: Option<String>,
     pub files: ProgramFile,
+}
+
+/// How a problem's program takes its files and reports its decision.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Convention {
+    /// Exit status 42 accepts and 43 rejects.
+    Kattis,
+    /// Exit status 0 accepts.
+    Testlib,
 }

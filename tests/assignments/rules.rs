@@ -36,6 +36,9 @@ fn a_broken_rule_is_named_with_its_line_and_costs_the_penalty() {
         &["main.py:2 | return sorted", "score 70"],
     );
 
+    folder.run("judge ./p work/main.py --junit report.xml").code(1);
+    assert!(folder.read("report.xml").contains("<failure"), "every case passed, yet it failed");
+
     folder.edit("p/problem.toml", "penalty = 30", "penalty = 0");
     assert_says(&folder.run("judge ./p work/main.py").success(), &["it uses `sorted`"]);
 }

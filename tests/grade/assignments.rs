@@ -110,6 +110,20 @@ fn weights_lateness_and_adjustments_make_the_mark_and_are_shown_apart() {
 }
 
 #[test]
+fn shards_are_not_merged_over_another_assignment_s_marks() {
+    if !installed("gcc") {
+        return;
+    }
+    let folder = with_dated_class();
+    folder.write("course.toml", format!("{COURSE}[assignments.lab3]\nproblems = {{ sum = 1 }}\n"));
+    folder.run(LAB);
+    let before = folder.read("marks/results.json");
+    folder.run("grade class --assignment lab3 --shard 1/1 --out part");
+    folder.run("merge part --out marks").code(2).stderr(contains("the marks of `lab2`"));
+    assert_eq!(folder.read("marks/results.json"), before);
+}
+
+#[test]
 fn unknown_lateness_is_asked_for_and_the_answer_remembered() {
     if !installed("gcc") {
         return;

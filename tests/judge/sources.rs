@@ -30,6 +30,16 @@ fn any_encoding_compiles_and_is_shown_correctly() {
 }
 
 #[test]
+fn only_python_has_a_line_that_names_its_coding() {
+    if !installed("g++") {
+        return;
+    }
+    let folder = adding();
+    folder.write("a.cpp", format!("#include <cstdio> // coding: week 3\n{SUM}"));
+    folder.run("judge p a.cpp").success();
+}
+
+#[test]
 fn any_file_name_compiles() {
     if !installed("g++") {
         return;

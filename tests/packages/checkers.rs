@@ -1,6 +1,8 @@
 //! Checkers in both conventions, and problems with several passes.
 
-use crate::support::{Folder, installed};
+use predicates::str::contains;
+
+use crate::support::{Folder, installed, json};
 use crate::{
     SUM, TESTLIB_CHECKER, TESTLIB_INTERACTOR, VERSION_2025, add_case, assert_says, cases, judged,
     script, verdicts,
@@ -186,4 +188,38 @@ fn a_static_validator_has_its_share_of_the_points() {
     assert_eq!(verdicts(&results), "AC WA");
     assert_eq!([&results[0]["score"], &results[1]["score"]], [100, 70]);
     assert_says(&results[1], "static validation of secret");
+}
+
+#[test]
+fn a_checker_s_points_count_in_each_group_of_a_case_and_fail_no_sample() {
+    if !installed("python3") {
+        return;
+    }
+    let folder = own_problem(r#"checker = { path = "checker.py", convention = "testlib" }"#);
+    let group = |name: &str, points: u8| {
+        format!(
+            "[[groups]]\nname = '{name}'\npoints = {points}\ncases = ['secret/*']\nscoring = 'each'\n"
+        )
+    };
+    let sample = "[[cases]]\nname = 'sample/1'\ninput = '1 1'\nanswer = '2'\n";
+    let manifest = folder.read("p/problem.toml") + sample + &group("a", 80) + &group("b", 20);
+    folder.write("p/problem.toml", manifest);
+    folder.write("p/checker.py", "import sys\nprint('points 40', file=sys.stderr)\nsys.exit(7)\n");
+    folder.run("generate p").success();
+    let results = judged(&folder, "p 4");
+    assert_eq!((verdicts(&results), &results[0]["score"]), ("AC".to_owned(), &50.into()));
+}
+
+#[test]
+fn an_interactor_s_input_is_not_shown_and_it_takes_no_exit_status() {
+    let folder = own_problem(INTERACTOR);
+    folder.write("p/interactor.c", TESTLIB_INTERACTOR).edit(
+        "p/problem.toml",
+        "secret/1",
+        "sample/1",
+    );
+    folder.run("generate p").success();
+    assert_eq!(json(&folder.run("show p --json"))["samples"][0]["input"], "");
+    folder.write("p/problem.toml", folder.read("p/problem.toml") + "exit_status = 2\n");
+    folder.run("generate p").failure().stderr(contains("remove `exit_status`"));
 }

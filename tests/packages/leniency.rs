@@ -1,7 +1,7 @@
 //! Output that counts as right although it differs from the answer.
 
 use crate::checkers::own_problem;
-use crate::support::{Folder, installed};
+use crate::support::{Folder, installed, json};
 use crate::{assert_says, judged, verdicts};
 
 fn adder(prompt: &str, result: &str) -> String {
@@ -50,4 +50,21 @@ fn a_program_saved_in_its_answers_legacy_encoding_passes() {
     folder.write("p/1.in", saved("七\n")).write("p/1.out", saved("七 是素数\n"));
     folder.write("right.c", program("是素数")).write("wrong.c", program("不是素数"));
     assert_eq!(verdicts(&judged(&folder, "p right.c wrong.c")), "AC WA");
+}
+
+#[test]
+fn a_class_is_judged_again_when_the_solution_s_prompts_change() {
+    if !installed("python3") {
+        return;
+    }
+    let folder = own_problem(r#"ignore = ["prompts"]"#);
+    folder.edit("p/problem.toml", r#"answer = "3\n""#, r#"answer = "Numbers: 3\n""#);
+    folder.write("class/ann.py", adder("", "a + b"));
+    for (solution, mark) in
+        [(adder("Numbers: ", "a + b"), 100), (adder("", "'Numbers:', a + b"), 0)]
+    {
+        folder.write("p/solution.py", solution).run("generate p").success();
+        let class = json(&folder.run("grade class --problem ./p --out marks --json"));
+        assert_eq!(class["students"][0]["results"][0]["score"], mark, "{class}");
+    }
 }

@@ -5,10 +5,19 @@ use std::io::{Cursor, Read};
 use serde_json::json;
 
 use crate::rig::{RIGHT, Server, course, id_of, skips_last};
-use crate::support::{assert_same_shape, eventually};
+use crate::support::{Folder, assert_same_shape, eventually};
 
 fn post(server: &Server, path: &str, form: &str) -> u16 {
     server.request("teacher", "POST", path).form(form).send().status
+}
+
+/// From here on, work is late by less than a day.
+fn pass_the_deadline(folder: &Folder, server: &Server) {
+    let due = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(1);
+    folder.edit("course.toml", "2099-02-08T23:59:00", &format!("{due:.0}"));
+    eventually("the deadline has passed", || {
+        server.get("ann", "/assignments/lab/sum/").text().contains("loses 10%")
+    });
 }
 
 #[test]
@@ -17,12 +26,7 @@ fn the_best_attempt_counts_after_its_penalty_and_an_extension_lifts_that() {
     let server = Server::start(&folder, "");
     server.judged("ann", &server.submit("ann", &skips_last()));
     server.judged("bob", &server.submit("bob", RIGHT));
-    // From here on, work is late by less than a day.
-    let due = jiff::Timestamp::now() + jiff::SignedDuration::from_secs(1);
-    folder.edit("course.toml", "2099-02-08T23:59:00", &format!("{due:.0}"));
-    eventually("the deadline has passed", || {
-        server.get("ann", "/assignments/lab/sum/").text().contains("loses 10%")
-    });
+    pass_the_deadline(&folder, &server);
     for (who, program) in
         [("ann", RIGHT), ("bob", "int main(void) { return 1; }"), ("teacher", RIGHT)]
     {
@@ -44,6 +48,17 @@ fn the_best_attempt_counts_after_its_penalty_and_an_extension_lifts_that() {
     assert_eq!(post(&server, "/class/late/extend", "id=cy&due=2098-01-01T10:00"), 303);
     id_of(server.submission("cy", "late", RIGHT).send());
     server.submission("bob", "late", RIGHT).send().expect(403);
+}
+
+#[test]
+fn a_late_attempt_that_is_no_better_takes_nothing_from_the_teacher_s_score() {
+    let folder = course(0);
+    let server = Server::start(&folder, "");
+    server.judged("ann", &server.submit("ann", "int main(void) { return 1; }"));
+    pass_the_deadline(&folder, &server);
+    server.judged("ann", &server.submit("ann", "int main(void) { return 2; }"));
+    assert_eq!(post(&server, "/class/lab/adjust", "id=ann&problem=sum&score=60"), 303);
+    assert_eq!(server.marks("lab")["ann"], 60);
 }
 
 #[test]
@@ -74,6 +89,8 @@ fn an_adjustment_reaches_the_student_and_the_download() {
         zip.by_name(name).unwrap().read_to_string(&mut text).unwrap();
         assert!(text.contains("72.5"), "{name}");
     }
+    assert_eq!(post(&server, "/class/lab/adjust", "id=ann&problem=sum&score=66.625"), 303);
+    assert!(server.marks("lab")["ann"].as_f64().is_some_and(|mark| (mark - 66.625).abs() < 0.01));
     assert_eq!(post(&server, "/class/lab/adjust", "id=ann&problem=sum&score=&comment="), 303);
     assert_eq!(server.marks("lab")["ann"], 50);
 }

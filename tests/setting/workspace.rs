@@ -64,6 +64,20 @@ fn list_and_show_describe_a_problem() {
 }
 
 #[test]
+fn a_statement_s_comments_stay_with_the_setter() {
+    let folder = generated();
+    folder.write(
+        "problems/double/statement.md",
+        "Double it. <!-- use a shift -->\n\n`<!-- kept -->`\n",
+    );
+    let markdown =
+        support::json(&folder.run("show double --json"))["statement_markdown"].to_string();
+    for said in [support::stdout(&folder.run("show double")), markdown] {
+        assert!(!said.contains("use a shift") && said.contains("<!-- kept -->"), "{said}");
+    }
+}
+
+#[test]
 fn a_statement_cannot_steer_the_terminal() {
     let folder = generated();
     folder.write("problems/double/statement.md", "a\x1b[2Jb\n\n    c\x1b]0;d\x07\n");

@@ -13,7 +13,7 @@ use zip::result::ZipError;
 use zip::{CompressionMethod, ZipArchive};
 
 use super::paths;
-use crate::base::{ByteSize, Error, IoContext, Result, text};
+use crate::base::{ByteSize, Error, IoContext, Result, encoding, text};
 
 /// The longest path of an entry, or target of a link, in bytes.
 const MAX_PATH: usize = 2048;
@@ -238,7 +238,7 @@ fn legacy_encoding<'a>(names: impl Iterator<Item = &'a [u8]>) -> Option<&'static
     let is_accent = |byte: &u8| matches!(byte, 0x80..=0xA5 | 0xE1);
     let runs = || sample.split(u8::is_ascii);
     let is_western = runs().flatten().all(is_accent) && runs().any(|run| run.len() == 1);
-    let guess = text::detect_encoding(&sample);
+    let guess = encoding::detect(&sample);
     let is_japanese = guess == encoding_rs::SHIFT_JIS && runs().any(|run| run.len() > 2);
     (!is_western || is_japanese).then_some(guess)
 }

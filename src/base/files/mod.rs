@@ -10,7 +10,7 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
-use crate::base::{ByteSize, Digest, Error, IoContext, Result, text};
+use crate::base::{ByteSize, Digest, Error, IoContext, Result, encoding};
 
 /// The most that is read of a settings file, a grammar or a statement.
 pub(crate) const MAX_TEXT: ByteSize = ByteSize::mib(16);
@@ -41,7 +41,7 @@ pub(crate) fn read(path: &Path, limit: ByteSize) -> Result<Vec<u8>> {
 
 /// Reads a file that a person saved, in whatever encoding and with whatever line ends.
 pub(crate) fn read_text(path: &Path) -> Result<String> {
-    read(path, MAX_TEXT).map(|bytes| text::decode(&bytes))
+    read(path, MAX_TEXT).map(|bytes| encoding::decode(&bytes))
 }
 
 pub(crate) fn digest(path: &Path) -> Result<Digest> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::is_litter;
-use crate::base::{ByteSize, Error, IoContext, Result, SourceFile, check_interrupt, text};
+use crate::base::{ByteSize, Error, IoContext, Result, SourceFile, check_interrupt, encoding};
 
 /// The most that one program's files may hold together.
 const MAX_PROGRAM: ByteSize = ByteSize::mib(128);
@@ -18,10 +18,10 @@ pub(crate) fn read_file(path: &Path) -> Result<SourceFile> {
 
 /// A program's file from raw bytes: text is decoded, and anything else is kept as it is.
 pub(crate) fn decoded(path: impl Into<String>, bytes: &[u8]) -> SourceFile {
-    if text::is_binary(bytes) {
+    if encoding::is_binary(bytes) {
         SourceFile::new(path, bytes)
     } else {
-        let file = SourceFile::new(path, text::decode(bytes));
+        let file = SourceFile::new(path, encoding::decode(bytes));
         SourceFile { saved: (*file.bytes != *bytes).then(|| bytes.into()), ..file }
     }
 }

@@ -10,7 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::paths::split_extension;
 use crate::base::files::archive::{Archive, Bounds, Entry, Kind, Minute};
-use crate::base::{ByteSize, Error, IoContext, Result, check_interrupt, files, text};
+use crate::base::{ByteSize, Error, IoContext, Result, check_interrupt, encoding, files, text};
 
 /// A file, folder or link.
 #[derive(Clone, Debug)]
@@ -177,14 +177,15 @@ fn listed(root: &Path, entry: &DirEntry) -> Item {
 
 fn item_at(root: &Path, path: &Path, kind: Kind, size: ByteSize, origin: Origin) -> Item {
     let below = path.strip_prefix(root).unwrap_or(path);
-    let decode =
-        |part: &OsStr| part.to_str().map_or_else(|| text::decode(part.as_bytes()), str::to_owned);
+    let decode = |part: &OsStr| {
+        part.to_str().map_or_else(|| encoding::decode(part.as_bytes()), str::to_owned)
+    };
     let raw = below.as_os_str().as_bytes();
     Item {
         path: below.iter().map(decode).collect::<Vec<_>>().join("/"),
         kind,
         size,
-        name_encoding: below.to_str().is_none().then(|| text::detect_encoding(raw).name()),
+        name_encoding: below.to_str().is_none().then(|| encoding::detect(raw).name()),
         origin,
     }
 }

@@ -8,7 +8,7 @@ mod workbook;
 use std::path::Path;
 
 use self::separated::Dialect;
-use crate::base::{Result, files, text};
+use crate::base::{Result, encoding, files};
 
 /// The rows that hold anything, and how they were saved.
 #[derive(Clone, Debug)]
@@ -45,7 +45,7 @@ impl Table {
 
     /// The content decides the format, since people rename files.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let (records, dialect) = if text::is_binary(bytes) {
+        let (records, dialect) = if encoding::is_binary(bytes) {
             (workbook::read(bytes)?, Dialect::FOR_SPREADSHEETS)
         } else {
             separated::read(bytes)?

@@ -4,7 +4,7 @@ use encoding_rs::{
     Encoding, GB18030, GBK, MACINTOSH, UTF_8_INIT, UTF_16BE, UTF_16LE, WINDOWS_1252,
 };
 
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Result, encoding};
 
 /// Of those that split a file equally well, the earliest is taken.
 const SEPARATORS: [u8; 4] = *b"\t;,|";
@@ -28,7 +28,7 @@ impl Dialect {
 }
 
 pub(super) fn read(bytes: &[u8]) -> Result<(Vec<Record>, Dialect)> {
-    let encoding = if is_mac_roman(bytes) { MACINTOSH } else { text::detect_encoding(bytes) };
+    let encoding = if is_mac_roman(bytes) { MACINTOSH } else { encoding::detect(bytes) };
     let (saved, _) = encoding.decode_with_bom_removal(bytes);
     let text = saved.replace("\r\n", "\n").replace('\r', "\n");
     let (declared, text) = declared_separator(&text);
@@ -93,7 +93,7 @@ fn is_mac_roman(bytes: &[u8]) -> bool {
     };
     let runs = || bytes.split(u8::is_ascii).filter(|run| !run.is_empty());
     let is_latin = runs().all(|run| run.len() <= 3) && runs().any(|run| run.len() == 1);
-    let guess = text::detect_encoding(bytes);
+    let guess = encoding::detect(bytes);
     let has_mac_line_ends = bytes.contains(&b'\r') && !bytes.contains(&b'\n');
     is_latin
         && ![encoding_rs::UTF_8, UTF_16LE, UTF_16BE].contains(&guess)

@@ -139,7 +139,8 @@ pub(super) fn run(args: Args, context: &Context) -> Result<Status> {
     };
     publish(&plan.out, plan.shard, context, |earlier| {
         if let Some(earlier) = earlier {
-            earlier.require_same_assignment(&plan.settings, &plan.out, &context.events())?;
+            let assignment = plan.settings.assignment.as_deref();
+            earlier.require_same_assignment(assignment, &plan.out, &context.events())?;
         }
         plan.run(context.engine()?, earlier)
     })

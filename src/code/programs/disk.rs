@@ -11,7 +11,7 @@ use super::pool::{Folders, Pool, home};
 use super::unit::Unit;
 use crate::base::files::paths::join;
 use crate::base::files::source::{files_below, read_file, read_folder};
-use crate::base::{IoContext, Result, Source, check_interrupt, text};
+use crate::base::{IoContext, Result, Source, check_interrupt, encoding};
 
 /// Reads a file with what it uses, or a folder as one program.
 pub(crate) fn read(path: &Path, name: impl Into<String>, form: &Form) -> Result<Source> {
@@ -132,7 +132,7 @@ fn whole_folder(folder: &Path) -> Result<Source> {
 /// A Makefile's folder without what was built in it, which `make` would take to be up to date.
 fn project(folder: &Path) -> Result<Source> {
     let mut files = read_folder(folder)?;
-    files.retain(|file| !text::is_binary(&file.bytes));
+    files.retain(|file| !encoding::is_binary(&file.bytes));
     let pool = Pool::of(files.iter().map(|file| Unit::new(file.clone(), file.path.clone())));
     let sources = pool.units().iter().filter(|it| it.is_source() && it.family != Family::Script);
     let start = sources.min_by_key(|unit| (unit.is_named_test(), !unit.can_start()));

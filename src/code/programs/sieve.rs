@@ -7,7 +7,7 @@ use super::unit::MAX_SOURCE;
 use crate::base::files::archive::{self, Bounds, Kind, Minute};
 use crate::base::files::paths::{file_name, has_extension, split_extension};
 use crate::base::files::tree::{Item, Tree};
-use crate::base::{ByteSize, Error, Result, SourceFile, check_interrupt, files, text};
+use crate::base::{ByteSize, Error, Result, SourceFile, check_interrupt, encoding, files, text};
 
 const MAX_NESTING: usize = 5;
 /// The most that one student's sources may hold together.
@@ -152,7 +152,7 @@ impl<'a> Sieve<'a> {
             Kind::Folder if item.is_unlisted() => return Err(Error::usage("it cannot be listed")),
             Kind::Folder => {}
             Kind::Link => {
-                let target = text::decode(&tree.read(item, ByteSize::kib(4))?);
+                let target = encoding::decode(&tree.read(item, ByteSize::kib(4))?);
                 let is_work = is_wanted || is_archive(path) || path.is_empty();
                 if is_work && (path.is_empty() || archive::follow(path, &target).is_none()) {
                     return Err(Error::usage("it is a link that leaves the folder"));
@@ -199,14 +199,14 @@ impl<'a> Sieve<'a> {
         if path.len() > MAX_PATH || path.split('/').any(|name| name.len() > MAX_NAME) {
             return Err(Error::usage("its name is too long"));
         }
-        if text::is_binary(bytes) {
+        if encoding::is_binary(bytes) {
             self.skip(path, "not text");
         } else {
             let name = self.wanted.without_txt(path);
             if name != path {
                 self.log.insert(format!("took `{path}` for `{}`", file_name(name)));
             }
-            let encoding = text::detect_encoding(bytes);
+            let encoding = encoding::detect(bytes);
             if encoding != encoding_rs::UTF_8 {
                 self.log.insert(format!("converted `{path}` from {}", encoding.name()));
             }

@@ -8,7 +8,7 @@ use regex::regex;
 use super::family::{Family, extension};
 use super::inventory::Inventory;
 use crate::base::files::paths::{self, file_name, folder_of};
-use crate::base::{ByteSize, SourceFile, files, text};
+use crate::base::{ByteSize, SourceFile, encoding, files};
 
 /// The largest source that is looked into, or taken along with another.
 pub(super) const MAX_SOURCE: ByteSize = ByteSize::mib(4);
@@ -52,7 +52,7 @@ impl Unit {
     pub(super) fn inventory(&self) -> &Inventory {
         self.inventory.get_or_init(|| match self.file() {
             file if file.bytes.len() as u64 > MAX_SOURCE.0 => Inventory::default(),
-            file if text::is_binary(&file.bytes) => Inventory::default(),
+            file if encoding::is_binary(&file.bytes) => Inventory::default(),
             file => Inventory::of(file),
         })
     }

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use encoding_rs::*;
 
-use crate::base::text;
+use crate::base::encoding;
 
 /// A short text does not show its encoding, so each of these is tried.
 const LEGACY: [&Encoding; 14] = [
@@ -31,7 +31,7 @@ const LEGACY: [&Encoding; 14] = [
 /// the answer is UTF-8, or if they share no character beyond ASCII.
 pub(crate) fn recoded(output: &[u8], answer: &[u8]) -> Option<(Vec<u8>, &'static Encoding)> {
     let encodings = match str::from_utf8(answer) {
-        _ if output.is_ascii() || answer.is_ascii() || text::is_binary(answer) => return None,
+        _ if output.is_ascii() || answer.is_ascii() || encoding::is_binary(answer) => return None,
         Err(_) => &LEGACY[..],
         // A few Chinese characters in GBK can pass for two-byte characters of UTF-8.
         Ok(valid) if valid.chars().all(|c| c.len_utf8() <= 2) => &LEGACY[..1],
@@ -43,7 +43,7 @@ pub(crate) fn recoded(output: &[u8], answer: &[u8]) -> Option<(Vec<u8>, &'static
         let decoded = encoding.decode_without_bom_handling_and_without_replacement(answer)?;
         Some((encoding, decoded.chars().filter(|c| printed.contains(c)).collect::<HashSet<_>>()))
     };
-    let detected = Some(text::detect_encoding(answer)).filter(|&encoding| encoding != UTF_8);
+    let detected = Some(encoding::detect(answer)).filter(|&encoding| encoding != UTF_8);
     let readings = encodings.iter().copied().chain(detected).filter_map(shared);
     let best = readings.filter(|(_, shared)| !shared.is_empty());
     let (encoding, shared) = best.max_by_key(|(_, shared)| shared.len())?;

@@ -75,7 +75,12 @@ fn folded(bytes: &[u8]) -> Vec<u8> {
     for chunk in bytes.utf8_chunks() {
         let mut text = String::new();
         for c in chunk.valid().chars() {
-            if c.is_ascii() { text.push(c) } else { text.extend(c.to_lowercase()) }
+            match c {
+                _ if c.is_ascii() => text.push(c),
+                // Greek has one capital sigma for its two small ones.
+                'ς' => text.push('σ'),
+                _ => text.extend(c.to_lowercase()),
+            }
         }
         folded.extend([text.as_bytes(), chunk.invalid()].concat());
     }
@@ -158,7 +163,7 @@ mod tests {
         let judged = |a: &str, b: &str| {
             judged(&ignoring(Ignore::Case), ("", a.as_bytes()), ("", b.as_bytes()))
         };
-        assert_eq!(judged("Não Да", "NÃO дА"), "");
+        assert_eq!(judged("Não Да οδός", "NÃO дА ΟΔΌΣ"), "");
         assert_eq!(judged("Yes", "NO"), "line 1: expected `Yes`, got `NO`");
     }
 

@@ -62,11 +62,13 @@ pub(super) fn number(token: &[u8]) -> Option<f64> {
 }
 
 /// C's `isspace`. Unlike Rust's, it includes the vertical tab.
+#[inline]
 pub(super) fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
 /// White space within a line.
+#[inline]
 pub(super) fn is_blank(byte: u8) -> bool {
     byte != b'\n' && is_space(byte)
 }

@@ -74,16 +74,19 @@ impl<'a> Scanner<'a> {
         Ok(&self.buffer[self.start..self.end])
     }
 
+    #[inline]
     pub fn peek(&mut self) -> io::Result<Option<u8>> {
         Ok(self.ahead()?.first().copied())
     }
 
     /// Passes over bytes that `ahead` or `piece` has shown.
+    #[inline]
     pub fn consume(&mut self, bytes: usize) {
         self.start += bytes;
     }
 
     /// Returns how many bytes it passed over.
+    #[inline]
     pub fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) -> io::Result<u64> {
         let mut skipped = 0;
         loop {
@@ -99,6 +102,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// What is left of the current token, or its next [`PIECE`] bytes.
+    #[inline]
     pub fn piece(&mut self) -> io::Result<&[u8]> {
         let mut length = 0;
         loop {
@@ -115,6 +119,7 @@ impl<'a> Scanner<'a> {
         self.origin.after(&self.buffer[..self.start])
     }
 
+    #[cold]
     fn read_more(&mut self) -> io::Result<()> {
         if self.start > 0 {
             self.origin = self.place();

@@ -197,7 +197,7 @@ impl<'a> Jury<'a> {
     }
 
     fn solver(&self) -> Result<Option<&Tool<'a>>> {
-        if is_dialogue(self.problem) {
+        if self.problem.is_dialogue() {
             return Ok(None);
         }
         let choose = || reference::choose(self.engine, self.problem, self.launcher()?, self.trust);
@@ -217,11 +217,6 @@ impl<'a> Jury<'a> {
             .in_file(&self.problem.root)
             .fix("add one, or install its compiler; `kibitzer doctor` lists those it finds")
     }
-}
-
-/// Whether a solution needs an interactor or further passes, and cannot answer an input alone.
-pub(crate) fn is_dialogue(problem: &Problem) -> bool {
-    problem.is_interactive() || problem.passes > 1
 }
 
 /// The first objection of any of the grammars.

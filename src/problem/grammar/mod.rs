@@ -5,6 +5,7 @@
 //! writes one (`write`), so the three uses cannot disagree on what a grammar means.
 
 mod analysis;
+mod byte_set;
 pub(crate) mod infer;
 mod pattern;
 mod read;

@@ -7,7 +7,7 @@ use super::languages::{language, language_id};
 use super::listing::{BAD_NAME, Entry, entries};
 use super::metadata::Metadata;
 use super::yaml;
-use crate::base::{Error, IoContext, Result, files, text};
+use crate::base::{Error, IoContext, Result, encoding, files};
 use crate::problem::{
     Checker, Checking, Convention, Format, Include, Problem, ProgramFile, Validator,
 };
@@ -27,7 +27,7 @@ pub(super) fn in_folder(problem: &mut Problem, folder: &str) -> Result<Vec<Progr
         let bytes = if is_file { start_of(&entry.path)? } else { Vec::new() };
         if !entry.is_well_named() {
             problem.skip(&entry.path, BAD_NAME);
-        } else if text::is_binary(&bytes) {
+        } else if encoding::is_binary(&bytes) {
             problem.skip(&entry.path, "a compiled file, where the format has only sources");
         } else if entry.extension() == "viva" {
             problem.skip(&entry.path, "VIVA validators are not supported");

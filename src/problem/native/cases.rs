@@ -1,57 +1,13 @@
 //! The cases on disk: those that `problem.toml` lists, and those added by hand.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{CASES, CaseName, Definition, Lock, written};
+use super::{CASES, CaseName, Definition, Lock, Side, link_error, written};
 use crate::base::{Error, IoContext, Result, check_interrupt, files, text};
 use crate::problem::{Case, Data};
-
-/// One of the files of a case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Side {
-    Input,
-    Answer,
-    /// What the reference wrote. Few cases have it, and it is never edited by hand.
-    Written,
-}
-
-impl Side {
-    pub const BOTH: [Self; 2] = [Self::Input, Self::Answer];
-    pub const ALL: [Self; 3] = [Self::Input, Self::Answer, Self::Written];
-
-    /// The path of this file of a generated case, from the cases' folder.
-    pub fn file(self, case: impl fmt::Display) -> String {
-        match self {
-            Self::Input => format!("{case}.in"),
-            Self::Answer => format!("{case}.ans"),
-            Self::Written => format!("{case}.writes"),
-        }
-    }
-
-    /// The case and the side that a file's path stands for.
-    pub(super) fn split(file: &str) -> Option<(&str, Self)> {
-        let (case, extension) = file.rsplit_once('.')?;
-        match extension.to_ascii_lowercase().as_str() {
-            "in" => Some((case, Self::Input)),
-            "ans" | "out" => Some((case, Self::Answer)),
-            _ => None,
-        }
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Input => "input",
-            Self::Answer => "answer",
-            Self::Written => "record of written files",
-        })
-    }
-}
 
 /// Every input and answer below a problem's cases folder, by the name of its case.
 #[derive(Debug, Default)]
@@ -129,13 +85,6 @@ impl CaseFiles {
             |side| self.path(name.as_str(), side).is_some_and(|p| p.ends_with(side.file(name)));
         Side::BOTH.into_iter().all(is_there)
     }
-}
-
-/// The refusal of a link among the cases.
-pub(crate) fn link_error(path: &Path) -> Error {
-    Error::problem("it is a symbolic link, and links among the cases are never followed")
-        .in_file(path)
-        .fix("remove it, or put a copy of its target in its place")
 }
 
 /// The cases in judging order, and a note on each kind of file that is left out.

@@ -104,7 +104,7 @@ fn driver(name: &Spanned<String>, root: &Path, document: &Document) -> Result<Pa
 impl RulesTable {
     pub fn rules(&self, problem: &Problem, document: &Document) -> Result<Rules> {
         let leaks = self.leaks.as_ref().filter(|leaks| *leaks.get_ref() == Leaks::Forbid);
-        if let Some(leaks) = leaks.filter(|_| problem.is_interactive() || problem.passes > 1) {
+        if let Some(leaks) = leaks.filter(|_| problem.is_dialogue()) {
             let error =
                 document.error_at(leaks, "leaks are not counted with an interactor or passes");
             return Err(error.fix("remove `leaks`"));

@@ -1,13 +1,11 @@
 //! `[[groups]]`: points for sets of cases.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet};
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Manifest;
 use super::document::{Document, suggest};
 use super::recipe::Argument;
 use crate::base::{Error, Result, text};
@@ -54,46 +52,44 @@ pub(super) fn check(groups: &[GroupTable], document: &Document) -> Result<()> {
     }
 }
 
-/// The tree of groups over `cases`. Secret cases that it leaves out are named in `notes`.
+/// The tree of groups over `cases`.
 pub(super) fn build(
-    manifest: &Manifest,
+    groups: &[GroupTable],
+    document: &Document,
     cases: &[Case],
-    notes: &mut Vec<String>,
 ) -> Result<Option<Group>> {
-    if manifest.groups.is_empty() {
+    if groups.is_empty() {
         return Ok(None);
     }
     let all: Vec<_> = cases.iter().map(|case| case.name.as_str()).collect();
-    let mut grouped = HashSet::new();
-    let mut members = Vec::new();
-    for table in &manifest.groups {
-        let names = table.select(&all, &manifest.document)?;
-        members.push(table.group(&names).into());
-        grouped.extend(names);
-    }
-    let loose = cases.iter().filter(|case| !case.sample && !grouped.contains(&*case.name));
-    let why = "no group of problem.toml gives points for it, though it is judged";
-    notes.extend(super::cases::note(loose.map(|case| &case.name).collect(), why));
-    let max_points = Some(total(&manifest.groups));
+    let member = |table: &GroupTable| Ok(table.group(&table.select(&all, document)?).into());
+    let members = groups.iter().map(member).collect::<Result<_>>()?;
+    let max_points = Some(total(groups));
     Ok(Some(Group { max_points, ..Group::new("", Aggregation::Sum, members) }))
 }
 
 /// The groups with their constraints, which are known before the cases are.
-pub(super) fn subtasks(manifest: &Manifest, problem: &Problem) -> Result<Vec<Subtask>> {
-    manifest.groups.iter().map(|group| group.subtask(problem, &manifest.document)).collect()
+pub(super) fn subtasks(
+    groups: &[GroupTable],
+    document: &Document,
+    problem: &Problem,
+) -> Result<Vec<Subtask>> {
+    groups.iter().map(|group| group.subtask(problem, document)).collect()
 }
 
 /// The files that the groups name as their grammars.
-pub(super) fn grammars(manifest: &Manifest, root: &Path) -> Vec<PathBuf> {
-    let names = manifest.groups.iter().filter_map(|group| group.grammar.as_ref());
+pub(super) fn grammars(groups: &[GroupTable], root: &Path) -> Vec<PathBuf> {
+    let names = groups.iter().filter_map(|group| group.grammar.as_ref());
     names.map(|name| root.join(name.get_ref())).collect()
 }
 
-impl Manifest {
-    /// Makes sure that each pattern of each group matches one of these cases.
-    pub fn check_patterns(&self, cases: &[&str]) -> Result<()> {
-        self.groups.iter().try_for_each(|group| group.select(cases, &self.document).map(drop))
-    }
+/// Makes sure that each pattern of each group matches one of these cases.
+pub(super) fn check_patterns(
+    groups: &[GroupTable],
+    document: &Document,
+    cases: &[&str],
+) -> Result<()> {
+    groups.iter().try_for_each(|group| group.select(cases, document).map(drop))
 }
 
 fn matcher(patterns: &[Spanned<String>], document: &Document) -> Result<GlobSet> {

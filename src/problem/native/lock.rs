@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::document::{Document, Schema};
 use super::{CaseName, Side};
-use crate::base::{Digest, Error, Result, files, text};
+use crate::base::{Digest, Error, Result, encoding, files};
 
 const SCHEMA: Schema = Schema {
     version: 1,
@@ -92,7 +92,7 @@ pub(crate) struct Stamp(u64);
 impl Stamp {
     /// The same for a case file however an editor, or git on Windows, has saved it.
     pub fn of_case(bytes: &[u8]) -> Self {
-        Digest::of(text::clean_case(bytes)).into()
+        Digest::of(encoding::clean_case(bytes)).into()
     }
 
     pub(super) fn bits(self) -> u64 {

@@ -8,7 +8,7 @@ use toml::Spanned;
 
 use super::course::{BuildTable, RulesTable};
 use super::document::{Document, Schema, suggest};
-use super::groups::GroupTable;
+use super::groups::{self, GroupTable};
 use super::recipe::{CaseTable, Recipe};
 use crate::base::{
     ByteSize, Comparison, Extract, Ignore, Leniency, Limits, Result, TimeSpan, Tolerance,
@@ -151,8 +151,14 @@ impl Manifest {
             }
         }
         let cases = cases.into_iter().map(|case| case.into_recipe(&document));
-        let cases = cases.collect::<Result<_>>()?;
-        super::groups::check(&groups, &document)?;
+        let cases: Vec<Recipe> = cases.collect::<Result<_>>()?;
+        if let Some(interactor) = &judging.interactor
+            && let Some(case) = cases.iter().find(|case| case.setup.exit_status != 0)
+        {
+            let cause = format!("with an interactor, `{}` cannot have an `exit_status`", case.name);
+            return Err(document.error_at(&interactor.path, cause).fix("remove `exit_status`"));
+        }
+        groups::check(&groups, &document)?;
         Ok(Self { cases, groups, document, title, origin, limits, judging, build, rules })
     }
 
@@ -173,6 +179,11 @@ impl Manifest {
         problem.leniency = self.leniency(&problem.checking)?;
         problem.rules = self.rules.rules(problem, &self.document)?;
         self.build.configure(problem, &self.document)
+    }
+
+    /// Makes sure that each pattern of each group matches one of these cases.
+    pub fn check_patterns(&self, cases: &[&str]) -> Result<()> {
+        groups::check_patterns(&self.groups, &self.document, cases)
     }
 
     /// Makes sure that each language that it names is one of `known`.

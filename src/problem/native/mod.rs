@@ -10,18 +10,20 @@ mod name;
 mod programs;
 mod recipe;
 mod setup;
+mod side;
 #[cfg(test)]
 mod tests;
 pub(crate) mod written;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use cases::{CaseFiles, Side, link_error};
+pub(crate) use cases::CaseFiles;
 pub(crate) use lock::{Lock, Record, Stamp};
 pub(crate) use manifest::Manifest;
 pub(crate) use name::CaseName;
 pub(crate) use recipe::{DrawSize, InputRecipe, Recipe};
 pub(crate) use setup::{Literal, Setup};
+pub(crate) use side::{Side, link_error};
 
 use super::confine::inside;
 use super::{Call, Case, CaseSettings, Data, Format, Problem};
@@ -67,25 +69,31 @@ impl Definition {
             .unwrap_or(own);
         let mut problem = Problem::new(name, Format::Native, root);
         manifest.configure(&mut problem)?;
-        let grammars = groups::grammars(&manifest, &problem.root);
+        let grammars = groups::grammars(&manifest.groups, &problem.root);
         programs::discover(&mut problem, &grammars)?;
-        problem.subtasks = groups::subtasks(&manifest, &problem)?;
+        problem.subtasks = groups::subtasks(&manifest.groups, &manifest.document, &problem)?;
         Ok(Self { manifest, problem, cases_folder, spec })
     }
 
     /// The problem as it would be if `problem.toml` held `text`, with other cases and groups.
     pub fn with_text(&self, text: String) -> Result<Self> {
         let mut changed = Self { manifest: self.manifest.with_text(text)?, ..self.clone() };
-        changed.problem.subtasks = groups::subtasks(&changed.manifest, &self.problem)?;
+        let Manifest { groups, document, .. } = &changed.manifest;
+        changed.problem.subtasks = groups::subtasks(groups, document, &self.problem)?;
         Ok(changed)
     }
 
     pub fn with_cases(self) -> Result<Problem> {
         let (cases, mut skipped) = cases::collect(&self)?;
-        let scoring = groups::build(&self.manifest, &cases, &mut skipped)?;
+        let scoring = groups::build(&self.manifest.groups, &self.manifest.document, &cases)?;
         let mut problem = self.problem;
         problem.cases = cases;
         if let Some(root) = scoring {
+            let grouped = root.case_names();
+            let loose =
+                problem.cases.iter().filter(|it| !it.sample && !grouped.contains(&*it.name));
+            let why = "no group of problem.toml gives points for it, though it is judged";
+            skipped.extend(cases::note(loose.map(|case| &case.name).collect(), why));
             problem.set_scoring(root);
         }
         problem.skipped.append(&mut skipped);

@@ -34,12 +34,6 @@ const FOLDERS: [(&str, &[Verdict]); 10] = [
     ("rejected", &REJECTED),
 ];
 
-/// Extensions of what lies beside a program without being one: notes, headers and build output.
-const NOT_PROGRAMS: [&str; 16] = [
-    "md", "txt", "pdf", "tex", "html", "h", "hh", "hpp", "o", "exe", "class", "pyc", "in", "ans",
-    "out", "ctd",
-];
-
 /// Gives `problem` the files that its folder holds.
 pub(super) fn discover(problem: &mut Problem, grammars_of_groups: &[PathBuf]) -> Result<()> {
     let root = &problem.root.clone();
@@ -156,7 +150,7 @@ fn discover_submissions(problem: &mut Problem) -> Result<()> {
 /// A folder, or a file with a source's extension. `solution` beside `solution.c` is a stray build.
 fn is_program(path: &Path) -> bool {
     match path.extension() {
-        Some(extension) => !NOT_PROGRAMS.iter().any(|other| extension.eq_ignore_ascii_case(other)),
+        Some(extension) => ProgramFile::may_end_in(&extension.to_string_lossy()),
         None => path.is_dir(),
     }
 }

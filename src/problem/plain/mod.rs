@@ -17,11 +17,6 @@ const NAMINGS: &str = "1.in with 1.out or 1.ans, input1.txt with output1.txt, or
 /// What a statement may be called, and written in, the preferred one first.
 const STATEMENTS: ([&str; 5], [&str; 3]) =
     (["statement", "problem", "description", "exercise", "assignment"], ["md", "tex", "txt"]);
-/// A `solution.*` with one of these is a write-up, data or a build.
-const NOT_SOURCES: [&str; 16] = [
-    "", "md", "txt", "pdf", "tex", "html", "docx", "zip", "h", "hpp", "o", "exe", "class", "pyc",
-    "in", "ans",
-];
 
 pub(super) fn load(folder: &Path, name: &str) -> Result<Problem> {
     let foreign = Foreign::find(folder)?;
@@ -105,8 +100,9 @@ fn file(folder: &Path, name: &str) -> Result<PathBuf> {
 
 /// The source file `STEM.*` in `folder`. Of several, it is the one in the fastest language.
 pub(crate) fn program_in(folder: &Path, stem: &str) -> Result<Option<ProgramFile>> {
-    let is_source = |extension: &str| !NOT_SOURCES.contains(&extension) && extension != "out";
-    let found = named(folder, &[stem])?.into_iter().filter(|(_, extension)| is_source(extension));
+    let found = named(folder, &[stem])?
+        .into_iter()
+        .filter(|(_, extension)| ProgramFile::may_end_in(extension));
     let programs = found.map(|(name, _)| Ok(ProgramFile::new(&name, file(folder, &name)?)));
     let programs = programs.collect::<Result<Vec<_>>>()?;
     Ok(programs.into_iter().min_by_key(|program| program.speed_rank().unwrap_or(usize::MAX)))

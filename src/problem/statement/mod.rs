@@ -15,7 +15,7 @@ use regex::regex;
 pub(crate) use self::reader::Reader;
 use self::spelling::{escaped, fenced};
 use super::{Problem, confine};
-use crate::base::{Error, Result, SourceFile, files, text};
+use crate::base::{Error, Result, SourceFile, encoding, files};
 
 /// LaTeX lets a picture's name leave out one of these.
 const PICTURES: [&str; 7] = ["png", "jpg", "jpeg", "gif", "svg", "webp", "pdf"];
@@ -105,8 +105,9 @@ pub(crate) fn published(path: &Path) -> Result<Vec<SourceFile>> {
 
 fn with_pictures(path: &Path, prepare: fn(&str) -> String) -> Result<Vec<SourceFile>> {
     let bytes = files::read(path, files::MAX_TEXT)?;
-    let markdown = converted(path, &text::decode(&bytes), &|_| None);
-    let Some(mut markdown) = markdown.as_deref().map(prepare).filter(|_| !text::is_binary(&bytes))
+    let markdown = converted(path, &encoding::decode(&bytes), &|_| None);
+    let Some(mut markdown) =
+        markdown.as_deref().map(prepare).filter(|_| !encoding::is_binary(&bytes))
     else {
         return Err(Error::usage("a statement must be Markdown, LaTeX or plain text")
             .in_file(path)

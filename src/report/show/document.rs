@@ -5,7 +5,7 @@ use std::io::Read;
 use serde::Serialize;
 
 use super::rules::rules;
-use crate::base::{ByteSize, IoContext, Limits, Result, Score, files, text};
+use crate::base::{ByteSize, IoContext, Limits, Result, Score, encoding, files};
 use crate::problem::{Case, Data, Group, Problem, statement};
 use crate::run::toolchain::Language;
 
@@ -131,7 +131,8 @@ impl Sample {
         let text = |data: &Data| -> Result<String> {
             let mut bytes = Vec::new();
             data.open()?.take(Self::MAX.0).read_to_end(&mut bytes).reading(data.path())?;
-            Ok(String::from_utf8(bytes).unwrap_or_else(|legacy| text::decode(legacy.as_bytes())))
+            Ok(String::from_utf8(bytes)
+                .unwrap_or_else(|legacy| encoding::decode(legacy.as_bytes())))
         };
         let named = |files: &[(String, Data)]| -> Result<Vec<_>> {
             files.iter().map(|(name, data)| Ok((name.clone(), text(data)?))).collect()

@@ -7,8 +7,8 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::build::BUILDS;
-use super::compile::Step;
 use super::plan::BuildPlan;
+use super::step::Step;
 use super::{Build, BuildMode, BuildSpec, Engine};
 use crate::base::{Fault, Result, Source, SourceFile};
 use crate::run::toolchain::Blanks;

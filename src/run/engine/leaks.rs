@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::compile::Step;
+use super::step::Step;
 use super::{Ending, Engine, Invocation, Program};
 use crate::base::{Error, Result, SourceFile};
 
@@ -108,6 +108,13 @@ fn own_line(answer: &str, files: &[SourceFile]) -> Option<(String, usize)> {
     let path = parts.join("/");
     let own = files.iter().filter(|file| path.ends_with(&format!("/{}", file.path)));
     Some((own.max_by_key(|file| file.path.len())?.path.clone(), line))
+}
+
+/// Reads the same text as a report and as a place. Gives the number of entries, if it is a report.
+#[cfg(fuzzing)]
+pub(crate) fn entries_in_leak_report(text: &str) -> Option<usize> {
+    own_line(text, &[SourceFile::new("a.c", "")]);
+    read_report(text).map(|lost| lost.len())
 }
 
 #[cfg(test)]

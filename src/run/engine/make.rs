@@ -1,9 +1,9 @@
 //! Building a project with its own Makefile.
 
 use super::Engine;
-use super::compile::{Compiled, Step};
 use super::plan::BuildPlan;
 use super::rejection::Rejection;
+use super::step::{Compiled, Step};
 use super::support;
 use crate::base::{Result, SourceFile, files};
 

@@ -8,6 +8,7 @@ mod compiler_tests;
 #[cfg(test)]
 pub(crate) mod fake;
 mod installed;
+mod launch;
 mod leaks;
 mod make;
 mod plan;
@@ -15,6 +16,7 @@ mod precompile;
 mod program;
 mod rejection;
 mod schedule;
+mod step;
 mod support;
 #[cfg(test)]
 mod tests;
@@ -28,10 +30,13 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use build::{Build, CompileFailure};
 pub(crate) use installed::Installed;
+pub(crate) use launch::Invocation;
 pub(crate) use leaks::Leak;
+#[cfg(fuzzing)]
+pub(crate) use leaks::entries_in_leak_report;
 pub(crate) use plan::BuildSpec;
 pub(crate) use program::Program;
-pub(crate) use turn::{Invocation, Turn};
+pub(crate) use turn::Turn;
 
 use self::installed::Toolchains;
 use self::precompile::ExpectedBuilds;

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::compile::Step;
 use super::plan::BuildPlan;
+use super::step::Step;
 use super::{BuildMode, BuildSpec, Engine};
 use crate::base::cache::Lease;
 use crate::base::{Digest, Result, Source, SourceFile, lock};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::turn::Launch;
+use super::launch::Launch;
 use super::{BuildMode, BuildSpec, Installed, Invocation, Run};
 use crate::base::cache::Lease;
 use crate::base::{ByteSize, Digest, Result, Source, files};

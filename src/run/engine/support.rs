@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::plan::BuildPlan;
+use super::step::Step;
 use super::{Engine, Installed};
 use crate::base::cache::Lease;
 use crate::base::{Digest, Error, Result, SourceFile, TimeSpan, text};
@@ -55,7 +56,7 @@ impl Engine {
             let words = [compiler, "-xc", "-c", "-O1", "-fPIC", "-fno-omit-frame-pointer", "-o"];
             let words = words.into_iter().chain([&*object, &source.path]).map(String::from);
             let command = Blanks::default().fill(&words.collect::<Vec<_>>(), &installed.toolchain);
-            let step = super::compile::Step::new(installed, command, vec![source], &object);
+            let step = Step::new(installed, command, vec![source], &object);
             let mut run = self.run_compiler(step)?;
             let built = run.files.pop().filter(|_| run.outcome.succeeded()).ok_or_else(|| {
                 Error::harness(format!("`{compiler}` cannot build kibitzer's own checks"))
@@ -78,7 +79,7 @@ impl Engine {
                 return Ok(folder);
             }
             let command = Blanks::default().fill(&language.prepare, toolchain);
-            let step = super::compile::Step::new(installed, command, Vec::new(), "./");
+            let step = Step::new(installed, command, Vec::new(), "./");
             let run = self.run_compiler(step.within(PREPARING))?;
             if !run.outcome.succeeded() {
                 return Err(Error::harness(format!("{} could not be prepared", language.name))

@@ -1,37 +1,12 @@
 //! Running a program once.
 
-use std::sync::Arc;
-
 use super::schedule::Slot;
-use super::{BuildMode, Engine, Installed, Pipes, Program, Run};
-use crate::base::cache::Lease;
-use crate::base::{ByteSize, Cancel, Error, Fault, Limits, Result};
-use crate::problem::Data;
-use crate::run::sandbox::{Executable, Execution, Request, Trouble, View};
-use crate::run::toolchain::Blanks;
+use super::{Engine, Invocation, Pipes, Program, Run};
+use crate::base::{Cancel, Error, Fault, Result};
+use crate::run::sandbox::{Execution, Trouble};
 
-/// Scratch folders come in multiples of this, so that runs with similar needs share a cell.
-const SCRATCH_STEP: ByteSize = ByteSize::mib(64);
 /// How often a run is tried when the machine keeps getting in its way.
 const TRIES: u32 = 3;
-
-/// What a program is run with.
-#[derive(Clone, Debug)]
-pub(crate) struct Invocation {
-    pub args: Vec<String>,
-    pub stdin: Data,
-    /// Put in its working folder first. A name that ends in `/` makes an empty folder.
-    pub files: Vec<(String, Data)>,
-    /// Files to take from its working folder afterwards. A name that ends in `/` takes a folder's.
-    pub collect: Vec<String>,
-    pub limits: Limits,
-}
-
-impl Invocation {
-    pub fn new(stdin: Data, limits: Limits) -> Self {
-        Self { args: Vec::new(), stdin, files: Vec::new(), collect: Vec::new(), limits }
-    }
-}
 
 /// One of the `-j` places to run programs in. Several programs may share it, as a candidate and
 /// its interactor do. Nothing may be built while it is held, since a build needs a place too.
@@ -39,20 +14,6 @@ pub(crate) struct Turn<'a> {
     engine: &'a Engine,
     cancel: Cancel,
     slot: Slot<'a>,
-}
-
-/// A command with all that it may see.
-pub(super) struct Launch<'a> {
-    pub command: Vec<String>,
-    pub installed: &'a Installed,
-    pub mode: BuildMode,
-    /// Folders of the cache that it may read.
-    pub folders: Vec<Arc<Lease>>,
-    /// The command's first word, if that one file is all that it needs of the cache.
-    pub executable: Option<Executable>,
-    /// For the language's environment.
-    pub blanks: Blanks,
-    pub invocation: Invocation,
 }
 
 impl Engine {
@@ -127,36 +88,6 @@ impl Turn<'_> {
                 _ => {}
             }
         }
-    }
-}
-
-impl Engine {
-    pub(super) fn execution(&self, launch: Launch<'_>) -> Execution {
-        let Launch { mut command, installed, mode, folders, executable, blanks, invocation } =
-            launch;
-        let Invocation { args, stdin, files, collect, limits } = invocation;
-        let Installed { language, toolchain, .. } = installed;
-        command.extend(args);
-
-        let blanks = blanks.path("prefix", toolchain.prefix(language));
-        let for_mode = language.mode_settings(mode).into_iter().flat_map(|it| &it.environment);
-        let own = language.environment.iter().chain(for_mode).map(|pair| blanks.fill_word(pair));
-        let environment = [format!("PATH={}", toolchain.search_path())].into_iter().chain(own);
-        // A sanitizer can name the line of an endless recursion only if the stack runs out first.
-        let stack = match mode {
-            BuildMode::Sanitized => ByteSize(limits.memory.0 / 4).min(ByteSize::mib(256)),
-            _ => limits.memory,
-        };
-        let request = Request { command, environment: environment.collect(), limits, stack };
-
-        let needed = files.iter().fold(limits.output, |size, (_, data)| size + data.size());
-        let fixed = self.shared.system_folders.iter().chain(&toolchain.readable).cloned();
-        let view = View {
-            readable: fixed.chain(folders.iter().map(|folder| folder.path().to_owned())).collect(),
-            scratch: ByteSize(needed.0.next_multiple_of(SCRATCH_STEP.0)),
-            revision: folders.iter().fold(installed.revision(), |all, it| all ^ it.revision()),
-        };
-        Execution { request, view, executable, stdin, files, collect }
     }
 }
 

@@ -12,20 +12,17 @@ use rustix::thread::UnshareFlags;
 
 use crate::base::ByteSize;
 
-/// Runs before `main` in any executable that links this library, so that each can serve as its own
-/// warden. That includes the test binaries of library users, whose `main` is not theirs to change.
-#[used]
-// SAFETY: the section holds pointers to `extern "C"` functions, which may ignore their arguments.
-#[unsafe(link_section = ".init_array")]
-static BEFORE_MAIN: extern "C" fn() = {
-    extern "C" fn enter() {
-        if std::env::var_os(super::warden::MARKER).is_some() {
-            super::warden::main();
-            exit();
-        }
-    }
-    enter
-};
+/// Has a function run before `main`, in any executable that links this library.
+macro_rules! run_before_main {
+    ($function:path) => {
+        #[used]
+        #[allow(unsafe_code)]
+        // SAFETY: the section holds pointers to `extern "C"` functions, which may ignore their arguments.
+        #[unsafe(link_section = ".init_array")]
+        static BEFORE_MAIN: extern "C" fn() = $function;
+    };
+}
+pub(super) use run_before_main;
 
 fn checked(result: impl Into<c_long>) -> io::Result<c_long> {
     match result.into() {

@@ -76,7 +76,8 @@ impl Staged {
         if name != file.path {
             self.renames.0.push((name.clone(), file.path.clone()));
         }
-        self.files.push(SourceFile { path: name, ..declare_utf8(file) });
+        let file = declare_utf8(file, &name);
+        self.files.push(SourceFile { path: name, ..file });
         argument
     }
 
@@ -165,10 +166,11 @@ fn starting_file<'a>(
     })
 }
 
-/// A `# coding: gbk` line would have the text decoded a second time, so it is defused.
-fn declare_utf8(file: &SourceFile) -> SourceFile {
+/// Python would decode a file with a `# coding: gbk` line a second time, so that line is replaced.
+fn declare_utf8(file: &SourceFile, name: &str) -> SourceFile {
     let text = file.text();
-    let mut lines = text.lines().take(2).filter(|line| line.starts_with('#'));
+    let is_python = Path::new(name).extension().is_some_and(|it| it == "py");
+    let mut lines = text.lines().take(2).filter(|line| is_python && line.starts_with('#'));
     match lines.find(|line| line.contains("coding:") || line.contains("coding=")) {
         Some(line) => SourceFile::new(&file.path, text.replacen(line, "# coding: utf-8", 1)),
         None => file.clone(),

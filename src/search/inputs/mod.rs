@@ -67,7 +67,7 @@ const NO_REFERENCE: &str = "the problem has no reference solution that can answe
 /// The text of an `input.ctd` for the problem's cases, marked as inferred.
 pub(crate) fn infer_grammar(engine: &Engine, problem: &Problem) -> Result<Option<String>> {
     let examples = Examples::of(problem, Evidence::AllCases)?;
-    if jury::is_dialogue(problem) || examples.slot != Slot::Input {
+    if problem.is_dialogue() || examples.slot != Slot::Input {
         return Ok(None);
     }
     let guess = format::infer(&Jury::for_search(engine, problem), &examples)?;

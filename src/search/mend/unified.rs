@@ -90,12 +90,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::base::{Source, files, text};
+    use crate::base::{Source, encoding, files};
     use crate::search::mend::patch::hunks;
 
     /// What git makes of a saved file, given every other hunk and then the rest.
     fn patched(saved: &[u8], new: &str) -> Vec<u8> {
-        let original = Source::new("", vec![files::decoded("a.c", saved)]);
+        let original = Source::new("", vec![files::source::decoded("a.c", saved)]);
         let all = hunks(&original, &Source::new("", vec![SourceFile::new("a.c", new)]));
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("a.c"), saved).unwrap();
@@ -115,7 +115,7 @@ mod tests {
         assert_eq!(patched(b"a\r\nb\r\nc\n", "a\nx\nb\ny\n"), b"a\r\nx\r\nb\r\ny\n");
         assert_eq!(patched(b"\xef\xbb\xbfa\nb\n", "x\nb\n"), b"\xef\xbb\xbfx\nb\n");
         let latin = b"/* m\xe9dia */\na\nb\nc\n";
-        let new = text::decode(latin).replace('b', "x");
+        let new = encoding::decode(latin).replace('b', "x");
         assert_eq!(patched(latin, &new), b"/* m\xe9dia */\na\nx\nc\n");
     }
 
@@ -136,7 +136,7 @@ mod tests {
                 _ => format!("line {at}\n"),
             };
             let new = format!("first\n{}{last}", numbered().map(changed).collect::<String>());
-            prop_assert_eq!(text::decode(&patched(format!("first\n{old}{last}").as_bytes(), &new)), new);
+            prop_assert_eq!(encoding::decode(&patched(format!("first\n{old}{last}").as_bytes(), &new)), new);
         }
     }
 }

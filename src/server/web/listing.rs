@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Serialize;
 
-use crate::base::{SourceFile, SourceLine, text};
+use crate::base::{SourceFile, SourceLine, encoding};
 use crate::code::lexical::Dialect;
 
 /// A larger file is shown without colours, and cut to this many lines.
@@ -47,7 +47,7 @@ enum Colour {
 
 impl Listing {
     pub fn new(file: &SourceFile, marked: &[&SourceLine]) -> Self {
-        let text = if text::is_binary(&file.bytes) { "(not text)".into() } else { file.text() };
+        let text = if encoding::is_binary(&file.bytes) { "(not text)".into() } else { file.text() };
         let text = text.trim_end_matches('\n');
         let mut lines = vec![Line::default()];
         for (colour, piece) in pieces(text, Dialect::of(file)) {

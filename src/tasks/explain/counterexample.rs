@@ -129,10 +129,10 @@ impl Counterexample {
             false => program.run(program.judged(), case)?,
         };
         let shown = judged.as_ref().unwrap_or(&self.failure);
-        let is_dialogue = program.judge.problem().is_interactive();
+        let is_interactive = program.judge.problem().is_interactive();
         let source = program.setting.case(&self.first.case.name);
         // What an interactor reads is for judges only, even in a sample.
-        let is_hidden = is_dialogue && program.setting.keeps_secrets();
+        let is_hidden = is_interactive && program.setting.keeps_secrets();
         let input = if is_hidden { Arc::default() } else { case.input.read()? };
         let inputs = &program.setting.inputs;
         let varied = inputs.text_of(case)?;
@@ -165,8 +165,8 @@ impl Counterexample {
             case: source.map(|source| source.name.clone()),
             not_shrunk,
             input: String::from_utf8_lossy(&input).into_owned(),
-            expected: (!is_dialogue).then(|| shown.expected.clone()),
-            actual: (printed && !is_dialogue).then(|| shown.stdout.clone()),
+            expected: (!is_interactive).then(|| shown.expected.clone()),
+            actual: (printed && !is_interactive).then(|| shown.stdout.clone()),
             transcript: shown.transcript.clone(),
             inferred,
             arguments: case.settings.args.clone(),

@@ -9,7 +9,7 @@ use toml_edit::{
     value,
 };
 
-use crate::base::{Error, Result, files, text};
+use crate::base::{Error, Result, encoding, files, text};
 use crate::problem::native::{CaseName, Definition, Side, link_error};
 use crate::problem::{Case, CaseSettings};
 
@@ -131,7 +131,7 @@ impl<'a> Amendment<'a> {
     pub fn save(mut self) -> Result<()> {
         let path = self.definition.manifest.path();
         let old = files::read(path, files::MAX_TEXT)?;
-        if text::decode(&old) != self.definition.manifest.text() {
+        if encoding::decode(&old) != self.definition.manifest.text() {
             return Err(Error::problem("it was edited while the new cases were being made")
                 .in_file(path)
                 .fix("run the command again"));

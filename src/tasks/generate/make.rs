@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::origins::{content, given_answer};
 use super::staging::Staging;
 use super::survey::CaseState;
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Result, encoding, text};
 use crate::judge::jury::Jury;
 use crate::problem::grammar::Size;
 use crate::problem::native::{
@@ -142,7 +142,7 @@ impl<'a, 'j> Maker<'a, 'j> {
 }
 
 fn cleaned(bytes: &[u8]) -> Arc<[u8]> {
-    text::clean_case(bytes).into()
+    encoding::clean_case(bytes).into()
 }
 
 /// Says which case was being made.

@@ -1,7 +1,6 @@
 //! What a case is made from today, to hold against what the lock says it was made from.
 
 use crate::base::{BuildRules, ByteSize, Digest, Error, Result, Source, files};
-use crate::judge::jury;
 use crate::problem::native::{Definition, InputRecipe, Literal, Recipe, Record, Setup, Stamp};
 use crate::problem::{Problem, ProgramFile};
 
@@ -129,7 +128,7 @@ pub(super) fn content(definition: &Definition, literal: &Literal) -> Result<Vec<
 pub(super) fn given_answer(definition: &Definition, recipe: &Recipe) -> Result<Option<Vec<u8>>> {
     match &recipe.answer {
         Some(literal) => content(definition, literal).map(Some),
-        None => Ok(jury::is_dialogue(&definition.problem).then(Vec::new)),
+        None => Ok(definition.problem.is_dialogue().then(Vec::new)),
     }
 }
 

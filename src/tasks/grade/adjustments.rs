@@ -93,6 +93,14 @@ impl Adjustments {
     }
 }
 
+/// The scores that a file with these bytes gives to one student, `ann`.
+#[cfg(fuzzing)]
+pub(crate) fn scores_in_adjustments(bytes: &[u8]) -> Result<Vec<Score>> {
+    let class = Lookup::new([&Student::new("ann", "Ann Lee", Vec::new())]);
+    let rows = Adjustments::parse(&Table::parse(bytes)?.rows, &class, &[])?.0.into_values();
+    Ok(rows.flatten().filter_map(|row| row.score).collect())
+}
+
 fn work_now(student: &Student, row: &Adjustment) -> Option<Digest> {
     let attempt = student.results.iter().find(|one| row.problem.as_ref() == Some(&one.problem));
     attempt.map(|attempt| attempt.content_digest).or(student.work_digest)

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::class;
 use super::shard::Shard;
 use super::student::{Adjustment, Standing};
 use crate::base::{Digest, Error, Events, Result, Score};
@@ -27,11 +26,11 @@ impl Earlier {
     /// Another assignment's adjustments and picks would be taken for this one's.
     pub fn require_same_assignment(
         &self,
-        settings: &class::Settings,
+        wanted: Option<&str>,
         out: &Path,
         events: &Events,
     ) -> Result<()> {
-        match (&self.settings.assignment, &settings.assignment) {
+        match (self.settings.assignment.as_deref(), wanted) {
             (Some(marked), Some(wanted)) if marked != wanted => {
                 let cause = format!("it holds the marks of `{marked}`, not of `{wanted}`");
                 return Err(Error::usage(cause)

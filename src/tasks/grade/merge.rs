@@ -40,7 +40,8 @@ pub(crate) fn merge(
     let mut parts = parts.into_values();
     let (first, mut class) = parts.next().ok_or_else(|| Error::usage("no shard was named"))?;
     require_all(&present, class.shard.take().map_or(0, |shard| shard.count))?;
-    earlier.iter().try_for_each(|it| it.require_same_assignment(&class.settings, out, events))?;
+    let assignment = class.settings.assignment.as_deref();
+    earlier.iter().try_for_each(|it| it.require_same_assignment(assignment, out, events))?;
     class.students.extend(parts.flat_map(|(_, part)| part.students));
     class.students.sort_by(student::by_id);
     warn_of_mixed_compilers(&class, events);

@@ -29,6 +29,8 @@ mod student;
 mod total;
 
 pub(crate) use adjustments::ADJUSTMENTS;
+#[cfg(fuzzing)]
+pub(crate) use adjustments::scores_in_adjustments;
 pub(crate) use attempt::{Attempt, GradedProblem};
 pub(crate) use changes::Change;
 pub(crate) use class::{Class, Settings};

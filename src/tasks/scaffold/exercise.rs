@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{calls, selection};
-use crate::base::{Error, IoContext, Result, Source, files, text};
+use crate::base::{Error, IoContext, Result, Source, encoding, files, text};
 use crate::problem::{Format, ProgramFile, plain};
 
 /// The usual names of a folder that holds only tests, and lies beside the solution.
@@ -182,7 +182,7 @@ impl Exercise {
     /// Takes the inputs for calls if the teacher says so, or if each calls the solution.
     fn recognise_calls(&mut self, is_stated: bool) {
         let call = |test: &Test| match &test.input {
-            Input::Stdin(bytes) => text::decode(bytes).trim().to_owned(),
+            Input::Stdin(bytes) => encoding::decode(bytes).trim().to_owned(),
             Input::Call(call) => call.clone(),
         };
         let calls_solution = |test: &Test| {

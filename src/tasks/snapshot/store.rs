@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::format::{self, Unreadable};
 use super::record::Snapshot;
-use crate::base::{Error, Result, files, text};
+use crate::base::{Error, Result, encoding, files};
 use crate::problem::{Format, Problem};
 
 const FOLDER: &str = "snapshots";
@@ -49,7 +49,7 @@ impl Store {
         if !path.exists() {
             return Ok(Stored::Missing);
         }
-        match format::parse(&text::decode(&files::read(&path, format::MAX_FILE)?)) {
+        match format::parse(&encoding::decode(&files::read(&path, format::MAX_FILE)?)) {
             Ok(snapshot) => Ok(Stored::Found(snapshot)),
             Err(Unreadable::Damaged(error)) => Ok(Stored::Damaged(error.in_file(path))),
             Err(Unreadable::Newer(error)) => Err(error.in_file(path)),

@@ -11,7 +11,7 @@ use regex_syntax::hir::{Class, Hir, HirKind};
 
 pub(super) use sample::Choice;
 
-use super::run::ByteSet;
+use super::byte_set::ByteSet;
 
 /// The most memory that a grammar's compiled expressions may take up together.
 pub(super) const MAX_BYTES: usize = 32 << 20;

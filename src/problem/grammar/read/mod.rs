@@ -12,7 +12,8 @@ pub(crate) use scenarios::Scenarios;
 pub(crate) use tree::{NodeKind, Tree};
 
 use super::Grammar;
-use super::run::{ByteSet, Cause, Machine, Outcome, Question, State, Tape, Want, described};
+use super::byte_set::ByteSet;
+use super::run::{Cause, Machine, Outcome, Question, State, Tape, Want, described};
 use super::syntax::Site;
 use super::value::Value;
 

@@ -1,6 +1,5 @@
 //! The interpreter. It follows a grammar's commands; its [`Tape`] reads or writes the text.
 
-mod byte_set;
 mod state;
 mod stop;
 mod variables;
@@ -8,12 +7,12 @@ mod want;
 
 use std::collections::BTreeSet;
 
-pub(super) use byte_set::ByteSet;
 pub(super) use state::State;
 pub(super) use stop::{Cause, Stop, described};
 pub(super) use variables::{Index, Variables};
 pub(super) use want::Want;
 
+use super::byte_set::ByteSet;
 use super::syntax::{Expr, Kind, Loop, Repeat, Site, Test};
 use super::value::Value;
 

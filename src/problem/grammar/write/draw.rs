@@ -10,8 +10,9 @@ use super::narrow::{narrowed, narrowed_range};
 use super::permutation::Permutation;
 use super::{MAX_LENGTH, Page};
 use crate::problem::grammar::analysis::Hint;
+use crate::problem::grammar::byte_set::ByteSet;
 use crate::problem::grammar::run::{
-    ByteSet, Cause, Index, Machine, Outcome, Question, State, Stop, Tape, Want,
+    Cause, Index, Machine, Outcome, Question, State, Stop, Tape, Want,
 };
 use crate::problem::grammar::syntax::{Kind, Loop, Program, Repeat, Site, Test};
 use crate::problem::grammar::value::{Integer, Value};

@@ -13,7 +13,8 @@ mod rewrite;
 pub(crate) use recipe::{Recipe, Shape, Size, Values};
 pub(crate) use rewrite::Edit;
 
-use super::run::{ByteSet, Cause, Want};
+use super::byte_set::ByteSet;
+use super::run::{Cause, Want};
 use super::value::Value;
 
 /// The longest input that is drawn, or that a rewrite may grow by.

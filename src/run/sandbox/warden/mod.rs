@@ -53,8 +53,19 @@ struct Warden {
     own_peak: Cell<ByteSize>,
 }
 
+sys::run_before_main!(enter);
+
+/// Lets any executable serve as its own warden. That includes the test binaries of library users,
+/// whose `main` is not theirs to change.
+extern "C" fn enter() {
+    if std::env::var_os(MARKER).is_some() {
+        main();
+        sys::exit();
+    }
+}
+
 /// Serves the harness on stdin until that closes.
-pub(super) fn main() {
+fn main() {
     sys::forget_inheritance();
     let Ok(socket) = io::stdin().as_fd().try_clone_to_owned() else { return };
     let mut wire = Wire::over(socket);

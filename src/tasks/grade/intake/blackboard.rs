@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::bundle::{Bundle, Upload};
 use crate::base::files::tree::Tree;
-use crate::base::{ByteSize, text};
+use crate::base::{ByteSize, encoding};
 
 const MAX_RECEIPT: ByteSize = ByteSize::mib(1);
 
@@ -16,7 +16,7 @@ pub(super) fn settle(tree: &mut Tree, bundles: &mut [Bundle]) {
         let receipts: Vec<_> =
             bundle.uploads.extract_if(.., |upload| upload.item.path.is_empty()).collect();
         let receipt = receipts.first().and_then(|upload| tree.read(&upload.item, MAX_RECEIPT).ok());
-        let receipt = receipt.map(|bytes| text::decode(&bytes)).unwrap_or_default();
+        let receipt = receipt.map(|bytes| encoding::decode(&bytes)).unwrap_or_default();
         let from_name = bundle.id.get(title..).unwrap_or(&bundle.id);
         let (name, user) = student(&receipt, &bundle.id).unwrap_or((from_name, from_name));
         (bundle.name, bundle.id) = (name.to_owned(), user.to_owned());
