@@ -321,7 +321,7 @@ impl<'a> Climb<'a> {
             .iter()
             .enumerate()
             .filter(|(_, it)| passes(it) > passes(first) && breaks_none(it))
-            .filter(|(_, it)| is_more_than_luck(it.changes.len(), &first.outcomes, &it.outcomes));
+            .filter(|(_, it)| is_more_than_luck(&it.changes, &first.outcomes, &it.outcomes));
         let Some((at, _)) = better.max_by(|(_, a), (_, b)| worth(a).total_cmp(&worth(b))) else {
             return Ok(None);
         };

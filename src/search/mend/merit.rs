@@ -1,5 +1,8 @@
 //! Weighing a change by how it moved the outcomes.
 
+use std::rc::Rc;
+
+use super::draft::Change;
 use super::probe::Outcome;
 use crate::base::Digest;
 use crate::code::edits::{Mutation, Operator};
@@ -23,23 +26,31 @@ pub(super) fn doubt(mutation: &Mutation, before: &[Outcome], after: &[Outcome]) 
         (after.is_passed() && !before.is_passed()) || (after.is_layout() && !before.is_layout())
     });
     let is_wording = mutation.operator == Operator::Output && !harms && 2 * helped > failures;
-    let adds_print = mutation.edits.iter().all(|edit| edit.range.is_empty());
-    if is_wording && (is_decisive || !adds_print) {
+    if is_wording && (is_decisive || !only_adds(mutation)) {
         return SURE;
     }
     let flaws = u8::from(harms) + u8::from(!is_decisive);
     1.0 + 0.25 * f32::from(mutation.cost) + f32::from(flaws)
 }
 
+fn only_adds(mutation: &Mutation) -> bool {
+    mutation.edits.iter().all(|edit| edit.range.is_empty())
+}
+
 /// Whether the probes that some changes gained are more than luck. A program that always prints
 /// the same passes a few, and so does one that has been bent to fit its smallest case.
-pub(super) fn is_more_than_luck(changes: usize, before: &[Outcome], after: &[Outcome]) -> bool {
+pub(super) fn is_more_than_luck(
+    changes: &[Rc<Change>],
+    before: &[Outcome],
+    after: &[Outcome],
+) -> bool {
     let varies =
         |outcomes: Vec<&Outcome>| outcomes.windows(2).any(|it| it[0].output != it[1].output);
     let is_gain =
         |(old, new): &(&Outcome, &Outcome)| new.distance.is_passed() && !old.distance.is_passed();
     let gained = before.iter().zip(after).filter(is_gain).map(|(_, new)| new);
-    varies(gained.collect()) || changes == 1 && varies(after.iter().collect())
+    let is_correction = matches!(changes, [only] if !only_adds(&only.mutation));
+    varies(gained.collect()) || is_correction && varies(after.iter().collect())
 }
 
 /// The same for two drafts that print the same on every probe.
