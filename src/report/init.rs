@@ -69,5 +69,10 @@ pub(crate) fn import(done: &Imported) -> Page {
     }
     page.gap().paragraph(0, Tone::Plain, "To judge a program, run:");
     page.command(2, ["kibitzer", "judge", &done.problem, "FILE"]);
+    page.paragraph(0, Tone::Plain, "To mark a class, run:");
+    page.command(
+        2,
+        ["kibitzer", "grade", "DOWNLOAD", "--problem", &done.problem, "--out", "marks"],
+    );
     page
 }

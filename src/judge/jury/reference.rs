@@ -42,7 +42,10 @@ pub(super) fn choose<'a>(
                     Some(why) => why,
                     None => {
                         if let Some(why) = passed_over {
-                            engine.events().warn(format!("{why}, so {} answers", file.name));
+                            engine.events().warn(format!(
+                                "{why}, so {} answers new inputs in its place",
+                                file.name
+                            ));
                         }
                         return Ok(Some(Tool::new(Role::Reference, file, program, problem)));
                     }

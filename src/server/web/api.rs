@@ -21,7 +21,7 @@ use super::refusal::{Answer, Refusal};
 use super::state::Visit;
 use super::upload::{Program, Upload};
 use super::view::Opened;
-use crate::base::Error;
+use crate::base::{Error, text};
 use crate::judge::Tried;
 use crate::server::app::Stage;
 use crate::server::jobs::fair::Priority;
@@ -98,7 +98,15 @@ fn target<'a>(visit: &'a Visit, upload: &Upload) -> Answer<(&'a Assignment, &'a 
         (None, _) => return Err(Refusal::malformed("the request names no `assignment`")),
     };
     let found = site.problem_for(&visit.person, assignment, &upload.problem);
-    found.ok_or_else(|| Refusal::missing("assignment or problem"))
+    found.ok_or_else(|| {
+        let names = |one: &'a Assignment| {
+            let prefix = if site.has_course { format!("{}/", one.name) } else { String::new() };
+            one.problems.iter().map(move |(problem, _)| format!("{prefix}{problem}"))
+        };
+        let known = text::listed(site.assignments_for(&visit.person).flat_map(names));
+        let refusal = Refusal::missing("assignment or problem");
+        if known.is_empty() { refusal } else { refusal.fix(format!("name one of {known}")) }
+    })
 }
 
 /// Gives the program, and the input that came with it.
