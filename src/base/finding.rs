@@ -141,6 +141,9 @@ pub(crate) struct Example {
     /// Whether only a format that was inferred from the cases says that the input is valid.
     #[serde(default)]
     pub inferred: bool,
+    /// Whether the program passes on it as it is judged, and fails only when built in another way.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub passes_by_luck: bool,
     /// The program's arguments. The caption has them too.
     #[serde(default)]
     pub arguments: Vec<String>,

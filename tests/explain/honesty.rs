@@ -106,6 +106,27 @@ fn a_program_that_prints_nothing_is_told_where_that_is_decided() {
 }
 
 #[test]
+fn an_overrun_that_passes_by_luck_is_mended_and_offers_no_new_case() {
+    if !can_build("a.c") {
+        return;
+    }
+    let program = "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {\n\
+                   int n, *a; long sum = 0; scanf(\"%d\", &n); a = calloc(n, sizeof *a);\n\
+                   for (int i = 0; i < n; i++) scanf(\"%d\", a + i);\n\
+                   for (int i = 0; i <= n; i++) sum += a[i];\n\
+                   printf(\"%ld\\n\", sum); free(a);\n}\n";
+    let folder = exercise(&[("2\n4 5\n", "9\n"), ("3\n1 2 4\n", "7\n")], "class/ann.c", program);
+    let found = findings(folder.run(&format!("explain ./p class/ann.c --json {UNHURRIED}")));
+    assert_eq!(outline(&found), "out-of-bounds@6");
+    assert!(found[0]["mend"]["patch"].to_string().contains("+for (int i = 0; i < n;"), "{found:?}");
+
+    let graded = folder.run("grade class --problem ./p --out marks --explain --reveal-secret");
+    let said = crate::support::stdout(&graded.success());
+    assert!(said.contains("only by luck") && said.contains("bounds_checks"), "{said}");
+    assert!(!folder.join("marks/new-cases").exists());
+}
+
+#[test]
 fn a_harmless_overrun_comes_after_the_cause() {
     if can_build("a.c") {
         let body = "int n; scanf(\"%d\", &n);\nchar *word = malloc(n);\nscanf(\"%s\", word);\n\n\

@@ -31,7 +31,7 @@ mod wording;
 use std::collections::{BTreeMap, HashSet};
 
 use crate::code::outline::Outline;
-use crate::code::syntax::Tree;
+use crate::code::syntax::{Loop, Tree};
 pub(crate) use capacity::{Capacity, capacities};
 pub(crate) use clues::{Clues, Sighting};
 pub(crate) use mutation::{Cost, Mutation, Operator, Promise};
@@ -104,6 +104,18 @@ pub(crate) fn mends(tree: &Tree, clues: &Clues) -> Vec<Mutation> {
     all = distinct(cheapest_first(all));
     all.extend(repeated(&all));
     cheapest_first(all)
+}
+
+/// The changes by one to the ends of the loops round a line, the innermost loop's first.
+pub(crate) fn loop_bounds(tree: &Tree, line: usize) -> Vec<Mutation> {
+    let mut all = Vec::new();
+    for Loop { node, body } in tree.loops().into_iter().rev() {
+        if (node.line()..node.line() + node.text().lines().count()).contains(&line) {
+            let head = node.subtree().filter(|&part| !body.holds(part));
+            all.extend(cheapest_first(head.flat_map(boundary::mends).collect()));
+        }
+    }
+    all
 }
 
 fn cheapest_first(mut mutations: Vec<Mutation>) -> Vec<Mutation> {

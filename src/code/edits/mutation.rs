@@ -106,6 +106,14 @@ impl Mutation {
         Self { operator, promise: Promise::High, cost: 1, line, change, reason, edits, spans }
     }
 
+    /// "Change `i < n` to `i <= n`." Only a single replacement has this, unless its code was clipped.
+    pub fn instruction(&self) -> Option<String> {
+        let sides: Vec<_> = self.change.split(" -> ").collect();
+        let [old, new] = sides[..] else { return None };
+        let is_whole = self.edits.len() == 1 && !self.change.contains('…') && old != new;
+        is_whole.then(|| format!("Change `{old}` to `{new}`."))
+    }
+
     /// Puts `text` in the place of `node`, and words the change by `whole`, which holds that node.
     pub(super) fn within(operator: Operator, whole: Node, node: Node, text: &str) -> Self {
         let (before, rest) = whole.text().split_at(node.range().start - whole.range().start);

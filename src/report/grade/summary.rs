@@ -5,9 +5,10 @@ use std::path::Path;
 use super::folder::{FEEDBACK_ZIP, GRADES, INDEX, UPLOAD};
 use super::new_cases::NEW_CASES;
 use super::statistics::{self, ProblemCounts};
+use crate::base::FindingKind;
 use crate::base::text::{self, count};
 use crate::report::{Page, Span, Tone, command_line};
-use crate::tasks::grade::{ADJUSTMENTS, Change, Class, RESULTS, Standing, Student};
+use crate::tasks::grade::{ADJUSTMENTS, Change, Class, RESULTS, Standing, Student, lucky};
 
 /// The most students in one list. The report has them all.
 const LISTED: usize = 30;
@@ -18,6 +19,7 @@ pub(crate) fn page(class: &Class, out: &Path) -> Page {
     problems(&mut page, class);
     mistakes(&mut page, class);
     missing_cases(&mut page, class);
+    by_luck(&mut page, class);
     unmarked(&mut page, class);
     lateness(&mut page, class);
     if let Some(changes) = &class.changes {
@@ -78,7 +80,7 @@ fn problems(page: &mut Page, class: &Class) {
                 Span::plain(&problem.name),
                 Span::plain(format_args!("{handed_in} handed in")),
                 Span::plain(format_args!("{full_marks} with full marks")),
-                Span::plain(mean.map(|mean| format!("mean {mean}")).unwrap_or_default()),
+                Span::plain(mean.map(|mean| format!("mean {mean} as judged")).unwrap_or_default()),
             ]
         };
         page.gap().table(2, &Vec::from_iter(statistics::by_problem(class).into_iter().map(row)));
@@ -129,6 +131,24 @@ fn missing_cases(page: &mut Page, class: &Class) {
     rest(page, class.missing_cases.len(), LISTED);
     let offer = format!("To count them, add the cases in {NEW_CASES}/ to the problem and regrade.");
     page.paragraph(2, Tone::Faint, &offer);
+}
+
+fn by_luck(page: &mut Page, class: &Class) {
+    let faults: Vec<_> = lucky(&class.students).collect();
+    if faults.is_empty() {
+        return;
+    }
+    page.gap().paragraph(0, Tone::Strong, "Full marks, but only by luck:");
+    for (student, attempt, finding) in faults.iter().take(LISTED) {
+        let fault = format!("{}: {}", student.id, finding.message);
+        page.paragraph(2, Tone::Caution, &on_problem(class, &attempt.problem, &fault));
+    }
+    rest(page, faults.len(), LISTED);
+    if faults.iter().any(|(.., finding)| finding.kind == FindingKind::OutOfBounds) {
+        let offer = "To fail a program that goes outside an array, put `bounds_checks = true` under \
+                     [judging] in problem.toml and regrade.";
+        page.paragraph(2, Tone::Faint, offer);
+    }
 }
 
 fn on_problem(class: &Class, problem: &str, text: &str) -> String {
@@ -237,6 +257,10 @@ fn written(page: &mut Page, class: &Class, out: &Path) {
     let has_zip = class.students.iter().any(|student| class.moodle_folder(student).is_some());
     let files =
         files.chain(has_zip.then_some((FEEDBACK_ZIP, "the feedback, for Moodle's bulk upload")));
+    let new_cases = format!("{NEW_CASES}/");
+    let offered =
+        (!class.missing_cases.is_empty()).then_some((&*new_cases, "inputs that the cases miss"));
+    let folders = folders.into_iter().chain(offered);
     let row = |(name, what)| vec![Span::plain(name), Span::new(Tone::Faint, what)];
     page.gap().line(0, [Span::new(Tone::Strong, format_args!("In {}:", out.display()))]);
     page.table(2, &files.chain(folders).map(row).collect::<Vec<_>>());

@@ -77,7 +77,7 @@ fn step(request: &Request, found: &Found, group: &Group, all: &[Hunk]) -> Result
             .flatten(),
         cause: causes.join(" "),
         change: match group.changes[..] {
-            [only] => instruction::of_one(&only.mutation),
+            [only] => only.mutation.instruction(),
             _ => None,
         }
         .unwrap_or_else(|| instruction::of(file, &group.hunks)),

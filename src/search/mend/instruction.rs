@@ -4,21 +4,12 @@ use regex::regex;
 
 use super::patch::Hunk;
 use crate::base::{SourceFile, text};
-use crate::code::edits::Mutation;
 use crate::code::lexical::Dialect;
 
 /// A line of code up to this long is quoted whole.
 const WHOLE: usize = 44;
 /// Of a longer one, this many tokens are quoted on each side of what changes.
 const AROUND: usize = 3;
-
-/// A single replacement knows which expression it is about, unless it had to clip that.
-pub(super) fn of_one(mutation: &Mutation) -> Option<String> {
-    let sides: Vec<_> = mutation.change.split(" -> ").collect();
-    let [old, new] = sides[..] else { return None };
-    let is_whole = mutation.edits.len() == 1 && !mutation.change.contains('…') && old != new;
-    is_whole.then(|| format!("Change `{old}` to `{new}`."))
-}
 
 pub(super) fn of(file: &SourceFile, hunks: &[&Hunk]) -> String {
     let text = file.text();

@@ -169,6 +169,7 @@ impl Counterexample {
             actual: (printed && !is_interactive).then(|| shown.stdout.clone()),
             transcript: shown.transcript.clone(),
             inferred,
+            passes_by_luck: judged.is_none(),
             arguments: case.settings.args.clone(),
             files: case.settings.files.iter().map(file).collect::<Result<_>>()?,
         })

@@ -64,7 +64,8 @@ pub(super) fn missing_cases(students: &[Student]) -> Vec<MissingCase> {
     let mut cases = BTreeMap::new();
     for (student, attempt) in attempts(students).filter(|(_, one)| passes(one)) {
         let failures = attempt.findings.iter().filter(|finding| is_to_blame(finding));
-        for example in failures.filter_map(|finding| finding.example.as_ref()) {
+        let examples = failures.filter_map(|finding| finding.example.as_ref());
+        for example in examples.filter(|example| !example.passes_by_luck) {
             let key = (&attempt.problem, &example.input, &example.arguments, &example.files);
             let case = cases.entry(key).or_insert(MissingCase {
                 problem: attempt.problem.clone(),
@@ -83,6 +84,15 @@ pub(super) fn missing_cases(students: &[Student]) -> Vec<MissingCase> {
     let mut cases: Vec<_> = cases.into_values().collect();
     cases.sort_by_key(|case| Reverse(case.students.len()));
     cases
+}
+
+/// The programs with full marks whose fault no new case would catch, each with that fault.
+pub(crate) fn lucky(students: &[Student]) -> impl Iterator<Item = (&Student, &Attempt, &Finding)> {
+    let is_lucky =
+        |it: &&Finding| it.example.as_ref().is_some_and(|example| example.passes_by_luck);
+    let passing = attempts(students).filter(|(_, one)| passes(one));
+    passing
+        .filter_map(move |(student, one)| Some((student, one, one.findings.iter().find(is_lucky)?)))
 }
 
 fn attempts(students: &[Student]) -> impl Iterator<Item = (&Student, &Attempt)> {

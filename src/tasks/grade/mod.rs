@@ -43,7 +43,7 @@ pub(crate) use lateness::{DaysLate, Statements, schedule_on_roster};
 pub(crate) use marking::Workers;
 pub(crate) use marks::{Marks, Records};
 pub(crate) use merge::{SHARD_ROSTER, merge};
-pub(crate) use mistakes::{MissingCase, Mistake};
+pub(crate) use mistakes::{MissingCase, Mistake, lucky};
 pub(crate) use plan::Plan;
 pub(crate) use select::{Pattern, Pick};
 pub(crate) use shard::Shard;

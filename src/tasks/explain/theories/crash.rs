@@ -30,11 +30,7 @@ pub(super) fn any<'a>(
     let crash = with_index(program, failure, crash)?.unwrap_or_else(|| crash.clone());
     let mut conclusion = as_reported(small, &crash);
     let finding = &mut conclusion.finding;
-    if failure.mode != program.judged() && program.run(program.judged(), &failure.case)?.is_none() {
-        finding.observe(
-            "a sanitizer caught this. The judge's build happens to answer this input correctly",
-        );
-    }
+    tell_luck(program, failure, finding)?;
     match &crash.cause {
         Cause::Overrun(overrun) => {
             conclusion.is_cured = capacity::advise(program, small, &crash, overrun, finding)?;
@@ -44,6 +40,17 @@ pub(super) fn any<'a>(
         Cause::Known { .. } => {}
     }
     Ok(Some(conclusion))
+}
+
+/// Says so if an ordinary build gets away with the fault.
+pub(super) fn tell_luck(program: &Runner, failure: &Failure, finding: &mut Finding) -> Result<()> {
+    if failure.mode != program.judged() && program.run(program.judged(), &failure.case)?.is_none() {
+        finding.observe(
+            "a build with extra checks (a sanitizer) caught this. Without them the answer to this \
+             input is right, but only by luck",
+        );
+    }
+    Ok(())
 }
 
 /// Just what the report says.

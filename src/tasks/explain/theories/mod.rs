@@ -1,10 +1,12 @@
 //! From a counterexample to its cause. Each file tests one theory, and declines if the evidence is
-//! lacking; `capacity` is the part of `crash` that measures an array. A new theory is a file here and a line in one of the lists.
+//! lacking; `capacity` is the part of `crash` that measures an array. A new theory is a file here
+//! and a line in one of the lists.
 
 mod capacity;
 mod crash;
 mod hang;
 mod leftovers;
+mod loop_bound;
 mod memory;
 mod output;
 mod ring;
@@ -23,10 +25,11 @@ use crate::base::Result;
 type Theory = for<'a> fn(&Runner<'a>, &Counterexample) -> Result<Option<Conclusion<'a>>>;
 
 /// These cost nothing unless the source or the failure already suggests them.
-const SUGGESTED: [Theory; 6] = [
+const SUGGESTED: [Theory; 7] = [
     slip::test,
     terminator::test,
     stale::between_scenarios,
+    loop_bound::test,
     crash::with_a_line,
     ring::test,
     stale::between_turns,
