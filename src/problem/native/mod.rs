@@ -21,7 +21,7 @@ pub(crate) use cases::CaseFiles;
 pub(crate) use lock::{Lock, Record, Stamp};
 pub(crate) use manifest::Manifest;
 pub(crate) use name::CaseName;
-pub(crate) use recipe::{DrawSize, InputRecipe, Recipe};
+pub(crate) use recipe::{InputRecipe, Recipe};
 pub(crate) use setup::{Literal, Setup};
 pub(crate) use side::{Side, link_error};
 

@@ -1,15 +1,15 @@
 //! A `[[cases]]` entry: how one case is made.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use toml::Spanned;
 
 use super::document::Document;
 use super::setup::{self, Content, Literal, Setup, Writes};
 use super::{CaseName, Stamp};
 use crate::base::{Digest, Result};
+use crate::problem::grammar::Size;
 
 /// How one case is made.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,16 +26,7 @@ pub(crate) struct Recipe {
 pub(crate) enum InputRecipe {
     Given(Literal),
     Generated { seed: u64, args: Vec<String> },
-    Drawn { seed: u64, size: DrawSize },
-}
-
-/// How large an input to draw from the grammar.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum DrawSize {
-    Small,
-    Medium,
-    Large,
+    Drawn { seed: u64, size: Size },
 }
 
 impl Recipe {
@@ -58,12 +49,6 @@ impl Recipe {
     }
 }
 
-impl fmt::Display for DrawSize {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 /// The entry as it is written.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [[cases]] table")]
@@ -71,7 +56,7 @@ pub(super) struct CaseTable {
     pub name: Spanned<CaseName>,
     input: Option<String>,
     args: Option<Vec<Argument>>,
-    draw: Option<DrawSize>,
+    draw: Option<Size>,
     file: Option<String>,
     seed: Option<Spanned<u64>>,
     answer: Option<String>,

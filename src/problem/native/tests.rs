@@ -188,7 +188,7 @@ fn a_seed_depends_on_the_name_alone() {
     let args = vec!["x".into(), "3".into()];
     assert_eq!(first(TWO_CASES), InputRecipe::Generated { seed: 3_414_145_534_332_580_388, args });
     let chosen = first("[[cases]]\nname = 'secret/b'\ndraw = 'small'\nseed = 7");
-    assert_eq!(chosen, InputRecipe::Drawn { seed: 7, size: DrawSize::Small });
+    assert_eq!(chosen, InputRecipe::Drawn { seed: 7, size: crate::problem::grammar::Size::Small });
 }
 
 #[test]

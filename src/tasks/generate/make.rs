@@ -8,9 +8,8 @@ use super::staging::Staging;
 use super::survey::CaseState;
 use crate::base::{Error, Result, encoding, text};
 use crate::judge::jury::Jury;
-use crate::problem::grammar::Size;
 use crate::problem::native::{
-    Definition, DrawSize, InputRecipe, Literal, Recipe, Record, Side, Stamp, written,
+    Definition, InputRecipe, Literal, Recipe, Record, Side, Stamp, written,
 };
 use crate::problem::{Case, Data};
 
@@ -85,12 +84,7 @@ impl<'a, 'j> Maker<'a, 'j> {
                 let grammar =
                     subtask.map_or_else(|| self.jury.grammar(), |it| self.jury.grammar_of(it))?;
                 let grammar = grammar.ok_or_else(|| Error::problem("there is no input.ctd"))?;
-                let size = match size {
-                    DrawSize::Small => Size::Small,
-                    DrawSize::Medium => Size::Medium,
-                    DrawSize::Large => Size::Large,
-                };
-                grammar.draw(*seed, size).map(Arc::from)
+                grammar.draw(*seed, *size).map(Arc::from)
             }
         }
     }

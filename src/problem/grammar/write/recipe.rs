@@ -1,5 +1,7 @@
 //! The kinds of input that can be drawn.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 /// The size of a case that is drawn from the grammar.
@@ -9,6 +11,12 @@ pub(crate) enum Size {
     Small,
     Medium,
     Large,
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
