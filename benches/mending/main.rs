@@ -83,12 +83,14 @@ fn summarise(wrong: &[Outcome], right: &[Outcome]) {
         right.iter().map(|it| !it.findings.is_empty()).collect(),
     );
     share("right, and accused without reserve", right.iter().map(Outcome::accuses).collect());
-    let mut costs: Vec<_> = wrong
-        .iter()
-        .map(|it| (it.explain_seconds / it.judge_seconds, it.explain_seconds))
-        .collect();
-    costs.sort_by(|a, b| a.0.total_cmp(&b.0));
-    if let Some((ratio, seconds)) = costs.get(costs.len() / 2) {
+    let median = |cost: fn(&Outcome) -> f64| {
+        let mut costs: Vec<_> = wrong.iter().map(cost).collect();
+        costs.sort_by(f64::total_cmp);
+        costs.get(costs.len() / 2).copied()
+    };
+    if let Some(ratio) = median(|it| it.explain_seconds / it.judge_seconds)
+        && let Some(seconds) = median(|it| it.explain_seconds)
+    {
         println!("  {:44}{ratio:.1} cold judgings ({seconds:.2} s)", "median time");
     }
 }
