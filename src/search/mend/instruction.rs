@@ -69,9 +69,22 @@ fn narrowed<'a>(old: &'a str, new: &'a str) -> (&'a str, &'a str) {
     let rests = first[head..].iter().rev().zip(second[head..].iter().rev());
     let tail = rests.take_while(|(a, b)| a == b).count();
     let length = |tokens: &[&str]| tokens.iter().map(|token| token.len()).sum::<usize>();
-    let start = length(&first[..head.saturating_sub(AROUND)]);
+    let before = &first[head.saturating_sub(AROUND)..head];
+    // With nothing after the shared start, the context is all that there is to quote.
+    let before = if head < first.len() { same_clause(before) } else { before };
+    let start = length(&first[..head - before.len()]);
     let cut = length(&first[first.len() - tail.saturating_sub(AROUND)..]);
     (&old[start..old.len() - cut], &new[start..new.len() - cut])
+}
+
+/// The last of some tokens, after any `;` and after any bracket that closes without opening.
+fn same_clause<'a, 'b>(tokens: &'b [&'a str]) -> &'b [&'a str] {
+    let ends_clause = |&at: &usize| match tokens[at].trim_end() {
+        ";" => true,
+        ")" => !tokens[..at].iter().any(|token| token.starts_with('(')),
+        _ => false,
+    };
+    (0..tokens.len()).rfind(ends_clause).map_or(tokens, |at| &tokens[at + 1..])
 }
 
 #[cfg(test)]
@@ -95,7 +108,17 @@ mod tests {
             |sign| format!("for (candidate = 2; candidate {sign} limit / 2; candidate++) {{\n");
         assert_eq!(
             told(&long("<"), &long("<=")),
-            "Change `2; candidate < limit / 2` to `2; candidate <= limit / 2`."
+            "Change `candidate < limit / 2` to `candidate <= limit / 2`."
         );
+    }
+
+    #[test]
+    fn a_quotation_does_not_start_inside_the_clause_before() {
+        let looped = |body| format!("for (int row = 1; row <= height; row++) {body}\n");
+        assert_eq!(
+            told(&looped("show(row);"), &looped("{ show(row); gap(); }")),
+            "Change `show(row);` to `{ show(row); gap(); }`."
+        );
+        assert_eq!(told(&looped("a;"), &looped("a; b;")), "Change `a;` to `a; b;`.");
     }
 }
