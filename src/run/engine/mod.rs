@@ -190,7 +190,6 @@ impl Engine {
     /// Refuses a folder of secrets that lies where every program may read.
     pub fn require_hidden(&self, folder: &Path) -> Result<()> {
         let real = folder.canonicalize().unwrap_or_default();
-
         let mut visible = (self.shared.system_folders.iter().cloned())
             .chain(self.shared.toolchains.readable())
             .chain(self.shared.languages.reads.iter().cloned());
