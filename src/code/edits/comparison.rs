@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::mutation::{Mutation, Operator, quoted};
 use crate::code::outline::{Binding, Outline, assignment, binary, condition, is_test, unbracketed};
-use crate::code::syntax::{Language, Node};
+use crate::code::syntax::{Language, Node, integer};
 
 const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 
@@ -52,7 +52,11 @@ fn other_operators(node: Node) -> Vec<Mutation> {
             "asks whether both are the same object, not whether they are equal",
         )],
         _ if COMPARISONS.contains(&own) => {
-            let others = COMPARISONS.into_iter().filter(|&it| it != own);
+            // In place of `x >= 60`, `x != 60` is true for all values but one, which no input may reach.
+            let is_threshold = own != "=="
+                && node.children().filter_map(|it| integer(it.text())).any(|value| value > 2);
+            let others =
+                COMPARISONS.into_iter().filter(|&it| it != own && !(it == "!=" && is_threshold));
             let is_near = |it: &str| it.len() == own.len() || it.contains('=') && own.contains('=');
             // A loop that waits for one exact value passes by luck, or runs until it overflows.
             let is_odd = |it: &str| it == "!=" && node.parent().is_some_and(Node::is_loop);

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use super::{Mistake, Operator, mistakes};
+use super::{Clues, Mistake, Operator, mends, mistakes};
 use crate::code::syntax::Tree;
 
 /// Each mutant of one operator as its change and the lines that differ. Sizes become 16.
@@ -176,4 +176,16 @@ fn a_diff_shows_the_line_of_the_mistake() {
     resets.retain(|mistake| mistake.rank().0 == Operator::Reset);
     let [Mistake::Single(mutation)] = &resets[..] else { panic!("not one mutant") };
     assert_eq!(mutation.diff(&tree), ["let mut sum = 0;", ""]);
+}
+
+#[test]
+fn no_mend_turns_a_threshold_into_all_values_but_one() {
+    let offers = |test: &str, other: &str| {
+        let tree = Tree::of("c", &format!("void f(int x) {{ if ({test}) g(); }}"));
+        let all = mends(&tree, &Clues { failures: &[], models: &[] });
+        all.iter().any(|it| tree.rewritten(&it.edits).text().contains(other))
+    };
+    assert!(!offers("x >= 60", "(x != 60)"));
+    assert!(offers("x == 60", "(x != 60)"));
+    assert!(offers("x > 1", "(x != 1)"));
 }
