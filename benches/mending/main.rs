@@ -78,10 +78,7 @@ fn summarise(wrong: &[Outcome], right: &[Outcome]) {
     share("located", wrong.iter().filter_map(|it| it.is_located).collect());
     share("a mend is offered", wrong.iter().map(|it| it.is_offered).collect());
     share("mended", wrong.iter().map(|it| it.is_mended).collect());
-    share(
-        "right, and told of a made-up input",
-        right.iter().map(|it| !it.findings.is_empty()).collect(),
-    );
+    share("right, and told of a fault", right.iter().map(|it| !it.findings.is_empty()).collect());
     share("right, and accused without reserve", right.iter().map(Outcome::accuses).collect());
     let median = |cost: fn(&Outcome) -> f64| {
         let mut costs: Vec<_> = wrong.iter().map(cost).collect();

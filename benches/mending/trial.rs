@@ -37,7 +37,8 @@ pub struct Outcome {
 impl Outcome {
     /// Whether it finds fault without saying that the input may not be allowed.
     pub fn accuses(&self) -> bool {
-        self.findings.iter().any(|finding| finding["inferred"] != true)
+        let mut messages = self.findings.iter().filter_map(|finding| finding["message"].as_str());
+        messages.any(|message| !message.starts_with("If this input is allowed"))
     }
 }
 
