@@ -195,12 +195,16 @@ fn special_cases(outline: &Outline, gap: Gap) -> Vec<Mutation> {
     let is_given = |name: &&Name| name.is_parameter || is_main;
     for name in nearby(outline, gap.offset()).into_iter().filter(is_given).take(4) {
         let own = name.text();
-        let cause =
-            format!("The smallest value of `{own}` needs handling of its own, and gets none.");
         for test in edges(language, name)
             .into_iter()
             .filter(|it| it.contains(" == ") || it.contains(" < ") || it.starts_with("not "))
         {
+            let edge = if test.starts_with("not ") && !name.class.is_numeric() {
+                format!("An empty or zero `{own}`")
+            } else {
+                format!("The smallest value of `{own}`")
+            };
+            let cause = format!("{edge} needs handling of its own, and gets none.");
             let added = ways.iter().filter_map(|way| {
                 Mutation::adding(Operator::SpecialCase, gap, &language.guarded(&test, way))
             });

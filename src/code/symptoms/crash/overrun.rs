@@ -92,6 +92,7 @@ impl Overrun {
         match (self.size, self.dimension) {
             _ if index < 0 => format!("{access}, but the indexes of {array} start at 0"),
             (None, _) => format!("{access}, which is past the end of {array}"),
+            (Some(0), None | Some(0)) => format!("{access}, but {array} is empty"),
             (Some(size), Some(1..)) => {
                 format!("{access}, but each row of {array} holds {}", thousands(size))
             }

@@ -99,6 +99,11 @@ fn reads_rust_panics() {
         "line 2 uses v[4], but `v` holds 1",
     );
     told(
+        "thread 'main' panicked at a.rs:2:13:\nindex out of bounds: the len is 0 but the index is 4\n",
+        FindingKind::OutOfBounds,
+        "line 2 uses v[4], but `v` is empty",
+    );
+    told(
         "thread 'main' panicked at /rustc/59/library/core/src/accum.rs:204:1:\nattempt to add with \
          overflow\nstack backtrace:\n   9: main::main\n             at ./a.rs:2:45\n",
         FindingKind::IntegerOverflow,

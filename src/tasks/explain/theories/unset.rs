@@ -21,15 +21,19 @@ pub(super) fn test<'a>(
         return Ok(None);
     }
     let judged = program.run(program.judged(), case)?;
-    for (mode, build) in [(Unoptimised, "with -O0"), (Sanitized, "with sanitizers")] {
+    let builds = [
+        (Unoptimised, "with junk in its unset variables and with -O0"),
+        (Sanitized, "with sanitizers"),
+    ];
+    for (mode, build) in builds {
         let other = program.run(mode, case)?;
         let is_overhead = other.as_ref().is_some_and(|other| other.symptom.is_limit());
         if !program.builds(mode)? || is_overhead || alike(judged.as_ref(), other.as_ref()) {
             continue;
         }
         let mut conclusion = blame(program, small)?.unwrap_or_else(|| unblamed(small));
-        let [optimised, other] = [judged, other].map(|run| outcome(run.as_ref()));
-        let observed = format!("Built with -O2 it {optimised}; {build} it {other}.");
+        let [usual, other] = [judged, other].map(|run| outcome(run.as_ref()));
+        let observed = format!("Built as usual it {usual}; {build} it {other}.");
         conclusion.finding.observed.insert(0, observed);
         return Ok(Some(conclusion));
     }
