@@ -18,11 +18,12 @@ pub(super) fn of(file: &SourceFile, hunks: &[&Hunk]) -> String {
     let sides = |hunk: &Hunk| (code(lines[hunk.old.clone()].concat()), code(hunk.new.concat()));
     let sides: Vec<_> = hunks.iter().map(|hunk| (hunk.old.start + 1, sides(hunk))).collect();
     if let [(first, (old, new)), (second, (later_old, later_new))] = &sides[..] {
-        let (moved, to) = if new.is_empty() { (old, second) } else { (new, first) };
+        let (moved, from, to) =
+            if new.is_empty() { (old, first, second) } else { (new, second, first) };
         if words(&[&**old, later_old].concat()) == words(moved)
             && words(&[&**new, later_new].concat()) == words(moved)
         {
-            return format!("Move {} to before line {to}.", quoted(moved));
+            return format!("Move {} from line {from} to before line {to}.", quoted(moved));
         }
     }
     let sentence = |(line, (old, new)): &(usize, (String, String))| {
@@ -103,7 +104,8 @@ mod tests {
         assert_eq!(told("a\n  b\n", "a\n"), "Remove `b`.");
         assert_eq!(told("a\nb\n", "a\n  x\nb\n"), "Add `x` before line 2.");
         assert_eq!(told("a\n  b\n", "a\nb\n"), "Indent `b` one level less.");
-        assert_eq!(told("a\nb\nc\nd\n", "b\nc\na\nd\n"), "Move `a` to before line 4.");
+        assert_eq!(told("a\nb\nc\nd\n", "b\nc\na\nd\n"), "Move `a` from line 1 to before line 4.");
+        assert_eq!(told("a\nb\nc\n}\n", "a\n}\nb\nc\n"), "Move `}` from line 4 to before line 2.");
         let long =
             |sign| format!("for (candidate = 2; candidate {sign} limit / 2; candidate++) {{\n");
         assert_eq!(
