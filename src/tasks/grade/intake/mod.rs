@@ -213,6 +213,7 @@ fn below(items: &[Item], folder: &str) -> Vec<Item> {
 #[cfg(fuzzing)]
 pub(crate) fn slugs_of_names(lines: &str) -> Vec<String> {
     use super::names::{slug, split_copy_number, split_extension};
+    use crate::base::text;
     let names = lines.lines().collect();
     let layout = Layout::detect(&names, &|_, _| false);
     let mut slugs = Vec::new();
