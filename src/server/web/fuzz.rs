@@ -52,7 +52,8 @@ pub(crate) fn request(bytes: &[u8]) {
 pub(crate) fn statement(bytes: &[u8]) {
     let file = std::path::Path::new("/nowhere/statement.md");
     let html = Statement::render(&String::from_utf8_lossy(bytes), file).html.to_lowercase();
-    assert!(!html.contains("<script") && !html.contains("href=\"javascript"));
+    // Plain text may hold the same words, so only those inside a tag count.
+    assert!(!regex::regex!(r#"<script|<[^>]*href="javascript"#).is_match(&html));
 }
 
 #[cfg(test)]
