@@ -52,7 +52,7 @@ fn other_operators(node: Node) -> Vec<Mutation> {
             "asks whether both are the same object, not whether they are equal",
         )],
         _ if COMPARISONS.contains(&own) => {
-            // In place of `x >= 60`, `x != 60` is true for all values but one, which no input may reach.
+            // `x != 60` for `x >= 60` is nearly always true, and the inputs seldom try its one exception.
             let is_threshold = own != "=="
                 && node.children().filter_map(|it| integer(it.text())).any(|value| value > 2);
             let others =

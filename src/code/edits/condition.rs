@@ -165,11 +165,6 @@ fn special_cases(outline: &Outline, gap: Gap) -> Vec<Mutation> {
     let is_main = function.is_none_or(|it| {
         it.text().split('(').next().is_some_and(|head| head.trim_end().ends_with("main"))
     });
-    let results = outline
-        .statements
-        .iter()
-        .filter(|it| it.function() == function && !it.text().contains('\n'));
-    let is_constant = |it: &&Node| it.subtree().all(|part| outline.scope.resolve(part).is_none());
     let mut ways: Vec<String> = Vec::new();
     if is_main {
         let stop = match language {
@@ -178,8 +173,10 @@ fn special_cases(outline: &Outline, gap: Gap) -> Vec<Mutation> {
             Language::C | Language::Cpp => " return 0;",
             _ => " return;",
         };
-        let own =
-            results.filter(|&&it| is_print(it)).filter(is_constant).map(|it| it.text().to_owned());
+        let own = outline
+            .fixed_prints()
+            .filter(|it| it.function() == function && !it.text().contains('\n'))
+            .map(|it| it.text().to_owned());
         let prints = own.take(4).chain(["0\\n", "1\\n"].map(|it| outline.print_text(it)));
         let is_braced = !matches!(language, Language::Python | Language::Rust);
         ways.extend(prints.map(|print| {

@@ -94,7 +94,8 @@ impl<'t> AfterLoop<'_, 't> {
         for &branch in waiting.iter().filter(|it| it.is_branch()) {
             let code = outline.tree.dedented(branch);
             let is_short = code.lines().count() <= MOST_LINES;
-            codes.push((if is_short { code } else { on_one_line(branch) }, 3));
+            let code = if is_short { Some(code) } else { on_one_line(branch) };
+            codes.extend(code.map(|code| (code, 3)));
         }
         for step in waiting.iter().copied().filter(is_step) {
             codes.push((step.text().to_owned(), 4));
@@ -102,7 +103,8 @@ impl<'t> AfterLoop<'_, 't> {
             codes.extend(test.map(|it| (outline.language.guarded(it.text(), step.text()), 3)));
         }
         let lent = clues.models.iter().filter(|it| it.language == outline.language).take(1);
-        let fixed = [outline].into_iter().chain(lent).flat_map(fixed_prints);
+        let fixed =
+            [outline].into_iter().chain(lent).flat_map(Outline::fixed_prints).map(Node::text);
         let steps = waiting.iter().copied().filter(is_step).map(Node::text).chain(fixed);
         let (tests, mut seen) = (self.tests(), HashSet::new());
         for step in steps.filter(|&it| seen.insert(it)).take(MOST_STEPS) {
@@ -117,14 +119,14 @@ impl<'t> AfterLoop<'_, 't> {
             let added = Mutation::adding(Operator::Statement, gap, &code)?;
             Some(added.costing(cost).because("the last item left out", &cause))
         };
-        codes.into_iter().filter(|(code, _)| !code.is_empty()).filter_map(added).collect()
+        codes.into_iter().filter_map(added).collect()
     }
 
     fn is_test(&self, code: Node) -> bool {
         is_pure(code) && self.can_use(code)
     }
 
-    /// Tests on the state that the loop keeps. None for a loop with no branch, which keeps none.
+    /// Tests on the state that the loop keeps. A counting loop with no branch keeps none.
     fn tests(&self) -> Vec<(String, Cost)> {
         let Self { outline, repeated, gap } = *self;
         let Some(body) = repeated.field("body") else { return Vec::new() };
@@ -153,15 +155,9 @@ impl<'t> AfterLoop<'_, 't> {
     }
 }
 
-/// The statements that print a fixed text.
-fn fixed_prints<'t>(outline: &Outline<'t>) -> impl Iterator<Item = &'t str> {
-    let is_fixed = |it: &&Node| it.subtree().all(|part| outline.scope.resolve(part).is_none());
-    outline.statements.iter().filter(|&&it| is_print(it)).filter(is_fixed).map(|it| it.text())
-}
-
-/// Empty where that would not be readable, or would not mean the same.
-fn on_one_line(statement: Node) -> String {
+/// `None` where that would not be readable, or would not mean the same.
+fn on_one_line(statement: Node) -> Option<String> {
     let code = statement.text().lines().map(str::trim).collect::<Vec<_>>().join(" ");
     let is_plain = code.len() <= 100 && !code.contains("//") && code.ends_with([';', '}']);
-    if is_plain { code } else { String::new() }
+    is_plain.then_some(code)
 }

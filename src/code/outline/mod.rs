@@ -61,4 +61,10 @@ impl<'t> Outline<'t> {
     pub fn code(&self) -> impl Iterator<Item = Node<'t>> {
         self.code.iter().copied()
     }
+
+    /// The statements that print a fixed text.
+    pub fn fixed_prints(&self) -> impl Iterator<Item = Node<'t>> {
+        let is_fixed = |it: &Node| it.subtree().all(|part| self.scope.resolve(part).is_none());
+        self.statements.iter().copied().filter(|&it| is_print(it)).filter(is_fixed)
+    }
 }

@@ -174,7 +174,7 @@ fn proved(recorded: &mut Vec<Recorded>, repair: &Repair, failure: &Finding) -> V
     let finding = |(step, twin): (&Step, Option<Recorded>)| {
         let told = of_step(step, repair, failure);
         let Some(Recorded { finding: mut own, is_cured, .. }) = twin else { return told };
-        // General advice is needless beside a mend. That on a hang stays if it quotes the code.
+        // A mend makes guesses needless, except a guess about a hang that quotes the code.
         own.guesses.retain(|guess| own.kind == FindingKind::Hang && guess.contains('`'));
         if !is_cured && own.message != step.cause {
             own.observe(&step.cause);
