@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::base::cache::Cache;
 use crate::base::{Error, Isolation, Result};
-use crate::run::engine::{BuildMode, Engine, Settings};
+use crate::run::engine::{BuildMode, Engine, Settings, usual_view};
 use crate::run::sandbox::Pool;
 use crate::run::toolchain::Language;
 
@@ -102,7 +102,7 @@ fn try_tier(tier: Isolation) -> Result<String> {
         }
         _ => "use Linux 5.13 or later, with `landlock` in the kernel's `lsm=` list",
     };
-    Pool::probe(tier)
+    Pool::probe(tier, &usual_view())
         .map(|()| "works".to_owned())
         .map_err(|cause| Error::harness(cause).fix(remedy))
 }

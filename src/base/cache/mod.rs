@@ -10,7 +10,7 @@ mod trim;
 use std::collections::{HashMap, HashSet};
 use std::fs::{self, DirBuilder};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
@@ -171,7 +171,7 @@ impl Cache {
                     placed.writing(&entry)?;
                 }
             }
-            lease.revision = revision(&lease.content).writing(&entry)?;
+            lease.revision = files::revision(&lease.content).writing(&entry)?;
             self.grow(size);
             Ok(lease)
         })
@@ -241,13 +241,8 @@ impl Drop for Cache {
 }
 
 fn whole(entry: &Path, mut lease: Lease) -> Option<Lease> {
-    lease.revision = revision(&lease.content).ok()?;
+    lease.revision = files::revision(&lease.content).ok()?;
     read_value::<Manifest>(&entry.join(MANIFEST))?.vouches_for(&lease.content).then_some(lease)
-}
-
-/// An inode's number can be used again, so the time of its last change goes with it.
-fn revision(folder: &Path) -> io::Result<u64> {
-    folder.metadata().map(|folder| folder.ino().rotate_left(32) ^ folder.ctime_nsec() as u64)
 }
 
 /// Reads a digest followed by the JSON that it covers, and marks the file as used.

@@ -7,7 +7,7 @@ pub(crate) mod tree;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 
 use crate::base::{ByteSize, Digest, Error, IoContext, Result, encoding};
@@ -61,6 +61,12 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     draft.as_file_mut().write_all(bytes.as_ref()).writing(path)?;
     draft.persist(path).map_err(|failure| failure.error).writing(path)?;
     Ok(())
+}
+
+/// Differs once another file or folder stands at `path`. An inode's number can be used again, so
+/// the time of its last change goes with it.
+pub(crate) fn revision(path: &Path) -> io::Result<u64> {
+    path.metadata().map(|found| found.ino().rotate_left(32) ^ found.ctime_nsec() as u64)
 }
 
 /// Opens up a folder that was made without permissions. Says whether `path` is a folder.

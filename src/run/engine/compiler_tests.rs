@@ -57,6 +57,18 @@ fn leaks(engine: &Engine, source: &Source, rules: &BuildRules) -> Option<Vec<(St
 }
 
 #[test]
+fn c_and_cpp_programs_suit_the_cell_that_tried_the_tier() {
+    let Some(engine) = engine(None) else { return };
+    for name in ["a.c", "a.cpp"] {
+        let program = ready(engine.build(&source(&[(name, "int main() {}")]), BuildMode::Plain));
+        let invocation = Invocation::new(Data::of(""), Limits::default());
+        let execution = engine.execution(program.launch(invocation));
+        assert_eq!(execution.view, usual_view(), "{name}");
+        assert!(execution.executable.is_some(), "{name}");
+    }
+}
+
+#[test]
 fn a_problems_flags_judge_marks_but_not_drafts() {
     let Some(engine) = engine(None) else { return };
     let strict =

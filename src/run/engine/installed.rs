@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use crate::base::cache::Cache;
-use crate::base::{Digest, Result, lock};
+use crate::base::{Digest, Result, files, lock};
 use crate::run::toolchain::{Language, Toolchain};
 
 /// Looking for changes may take one part in so many of the time.
@@ -24,6 +24,11 @@ pub(crate) struct Installed {
     /// Covers the language's settings, its programs and what they may read.
     pub(super) key: Digest,
     stamp: Digest,
+    /// What its programs may read.
+    pub(super) visible: Vec<PathBuf>,
+    /// Differs when one of those paths was replaced. Languages that see the same paths have the
+    /// same revision, and so share cells.
+    pub(super) revision: u64,
     /// The keys of the probes that are known to build and run.
     working: Mutex<HashSet<Digest>>,
 }
@@ -42,7 +47,11 @@ impl Installed {
         toolchain: Toolchain,
     ) -> Self {
         let key = Digest::keyed("installed").with(stamp).with_debug((&language, &version)).finish();
-        Self { language, version, toolchain, key, stamp, working: Mutex::default() }
+        let visible = toolchain.visible();
+        // A sum, since `/lib` and `/usr/lib` can be one folder, and would cancel out under XOR.
+        let revision = visible.iter().flat_map(|it| files::revision(it)).fold(0, u64::wrapping_add);
+        let working = Mutex::default();
+        Self { language, version, toolchain, key, stamp, visible, revision, working }
     }
 
     /// Also says when to look for changes.
@@ -60,11 +69,6 @@ impl Installed {
     /// The folders of modules that the user has installed for it.
     pub fn libraries(&self) -> &[PathBuf] {
         &self.toolchain.libraries
-    }
-
-    /// Differs between toolchains, and between two states of one.
-    pub(super) fn revision(&self) -> u64 {
-        self.key.as_bytes().first_chunk().copied().map_or(0, u64::from_le_bytes)
     }
 
     pub(super) fn working(&self) -> MutexGuard<'_, HashSet<Digest>> {

@@ -64,12 +64,21 @@ impl Engine {
         let request = Request { command, environment: environment.collect(), limits, stack };
 
         let needed = files.iter().fold(limits.output, |size, (_, data)| size + data.size());
-        let fixed = self.shared.system_folders.iter().chain(&toolchain.readable).cloned();
-        let view = View {
-            readable: fixed.chain(folders.iter().map(|folder| folder.path().to_owned())).collect(),
-            scratch: ByteSize(needed.0.next_multiple_of(SCRATCH_STEP.0)),
-            revision: folders.iter().fold(installed.revision(), |all, it| all ^ it.revision()),
-        };
+        let view = view(installed, &folders, needed);
         Execution { request, view, executable, stdin, files, collect }
+    }
+}
+
+/// What most compiled programs see: the system's folders, and scratch for the usual output.
+pub(crate) fn usual_view() -> View {
+    view(&Installed::default(), &[], Limits::default().output)
+}
+
+fn view(installed: &Installed, folders: &[Arc<Lease>], scratch: ByteSize) -> View {
+    let leased = folders.iter().map(|folder| folder.path().to_owned());
+    View {
+        readable: installed.visible.iter().cloned().chain(leased).collect(),
+        scratch: ByteSize(scratch.0.next_multiple_of(SCRATCH_STEP.0)),
+        revision: folders.iter().fold(installed.revision, |all, it| all ^ it.revision()),
     }
 }

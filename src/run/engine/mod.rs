@@ -30,7 +30,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use build::{Build, CompileFailure};
 pub(crate) use installed::Installed;
-pub(crate) use launch::Invocation;
+pub(crate) use launch::{Invocation, usual_view};
 pub(crate) use leaks::Leak;
 #[cfg(fuzzing)]
 pub(crate) use leaks::entries_in_leak_report;
@@ -112,7 +112,7 @@ impl Engine {
         // Trying a tier is mostly waiting for another process, so the languages are read meanwhile.
         let (languages, sandbox) = std::thread::scope(|scope| {
             let languages = scope.spawn(|| Languages::load(settings.workspace.as_deref()));
-            let sandbox = Pool::new(settings.isolation, jobs, home);
+            let sandbox = Pool::new(settings.isolation, jobs, home, &usual_view());
             (languages.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), sandbox)
         });
         let (languages, sandbox) = (languages?, Box::new(sandbox?));

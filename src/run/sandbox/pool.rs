@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io;
 use std::os::fd::AsFd;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::capture::sealed_input;
@@ -23,25 +23,34 @@ pub(crate) struct Pool {
 
 impl Pool {
     /// Takes the tier asked for, or the best that works here. Never falls back to none.
-    pub fn new(wanted: Option<Isolation>, jobs: usize, home: PathBuf) -> Result<Self> {
-        let (isolation, probe) = match wanted {
-            Some(tier) => Self::try_tier(tier).map(|cell| (tier, cell)).map_err(|cause| {
+    /// The tier is tried with a cell for executables that have the `usual` view, which is kept.
+    pub fn new(
+        wanted: Option<Isolation>,
+        jobs: usize,
+        home: PathBuf,
+        usual: &View,
+    ) -> Result<Self> {
+        let try_tier = |tier| Self::try_tier(tier, usual, Some(&home));
+        let (isolation, first) = match wanted {
+            Some(tier) => try_tier(tier).map(|cell| (tier, cell)).map_err(|cause| {
                 Error::harness(format!("`{tier}` isolation does not work here: {cause}"))
                     .fix("leave out --isolation to take the best tier, or run `kibitzer doctor`")
             })?,
-            None => Self::best_tier()?,
+            None => Self::best_tier(try_tier)?,
         };
         if isolation != Isolation::Namespaces {
             leftovers::sweep(&std::env::temp_dir());
         }
         // A worker may need a compiler, a candidate, a checker and a reference in turn.
-        Ok(Self { isolation, idle: Mutex::new([probe].into()), most_idle: 4 * jobs, home })
+        Ok(Self { isolation, idle: Mutex::new([first].into()), most_idle: 4 * jobs, home })
     }
 
-    fn best_tier() -> Result<(Isolation, Cell)> {
+    fn best_tier(
+        try_tier: impl Fn(Isolation) -> Result<Cell, String>,
+    ) -> Result<(Isolation, Cell)> {
         let mut refusals = Vec::new();
         for tier in [Isolation::Namespaces, Isolation::Landlock] {
-            match Self::try_tier(tier) {
+            match try_tier(tier) {
                 Ok(cell) => return Ok((tier, cell)),
                 Err(cause) => refusals.push(format!("{tier}: {cause}")),
             }
@@ -52,16 +61,13 @@ impl Pool {
     }
 
     /// Says why a tier does not work here.
-    pub fn probe(tier: Isolation) -> Result<(), String> {
-        Self::try_tier(tier).map(drop)
+    pub fn probe(tier: Isolation, view: &View) -> Result<(), String> {
+        Self::try_tier(tier, view, None).map(drop)
     }
 
     /// Sets a tier up for real, since some hosts grant a namespace and then refuse its mounts.
-    /// The cell is already winding down, and is returned only to be waited for later.
-    fn try_tier(tier: Isolation) -> Result<Cell, String> {
-        Cell::start(tier, View::default(), None)
-            .inspect(Cell::dismiss)
-            .map_err(|error| error.headline())
+    fn try_tier(tier: Isolation, view: &View, home: Option<&Path>) -> Result<Cell, String> {
+        Cell::start(tier, view.clone(), home).map_err(|error| error.headline())
     }
 
     fn take_idle(&self, view: &View, executable: Option<&Executable>) -> Option<Cell> {

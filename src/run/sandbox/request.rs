@@ -18,12 +18,6 @@ pub(crate) struct View {
     pub revision: u64,
 }
 
-impl Default for View {
-    fn default() -> Self {
-        Self { readable: Vec::new(), scratch: ByteSize::mib(1), revision: 0 }
-    }
-}
-
 /// One run of a program.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Request {

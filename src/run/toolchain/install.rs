@@ -85,6 +85,17 @@ impl Toolchain {
         watched
     }
 
+    /// All that its programs may read: the system's folders, and then its own.
+    pub fn visible(&self) -> Vec<PathBuf> {
+        let mut visible = system_folders();
+        for path in &self.readable {
+            if !visible.contains(path) && path.exists() {
+                visible.push(path.clone());
+            }
+        }
+        visible
+    }
+
     /// The path for a command's first word.
     pub fn tool(&self, name: &str) -> String {
         self.tools.get(name).map_or_else(|| name.to_owned(), |path| path.display().to_string())
