@@ -13,9 +13,9 @@ use crate::base::{Source, SourceFile};
 impl Program {
     /// The source, named after its entry. What had to be changed is added to `repairs`.
     pub fn source(&self, form: &Form, repairs: &mut Vec<String>) -> Source {
-        let start = self.start();
-        let language = match (form, start) {
-            (Form::Driven(needs), None) => Some(needs.header_language.to_owned()),
+        let has_source = self.units.iter().any(|unit| unit.is_source());
+        let language = match form {
+            Form::Driven(needs) if !has_source => Some(needs.header_language.to_owned()),
             _ => None,
         };
         if let ([only], None) = (&self.units[..], &language) {
@@ -31,7 +31,7 @@ impl Program {
         }
         let path = |unit: &Unit| relative(root, &unit.known_as);
         let files = self.files_from(root, form, repairs);
-        let entry = start.map(path);
+        let entry = self.start().map(path);
         let name = entry.clone().unwrap_or_else(|| path(self.entry()));
         Source { name, files, language, entry }
     }
