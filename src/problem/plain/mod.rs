@@ -35,7 +35,7 @@ pub(crate) fn foreign_settings(folder: &Path) -> Result<Option<PathBuf>> {
 
 /// The names of the cases in `folder`, whether or not each has its answer.
 pub(crate) fn case_names(folder: &Path) -> Result<Vec<String>> {
-    Ok(Listing::of(folder)?.pairs().into_iter().map(|pair| pair.case).collect())
+    Ok(Listing::of(folder)?.pairs().into_iter().map(|pair| pair.case.to_owned()).collect())
 }
 
 /// A problem with the cases whose names are `wanted`, and nothing else of the folder.
@@ -47,7 +47,7 @@ pub(crate) fn load_some(
     let mut problem = Problem::new(name, Format::Plain, folder);
     let files = Listing::of(folder)?;
     let pairs = files.pairs();
-    for pair in pairs.iter().filter(|pair| wanted(&pair.case)) {
+    for pair in pairs.iter().filter(|pair| wanted(pair.case)) {
         problem.cases.push(case(folder, &files, pair)?);
     }
     if problem.cases.is_empty() {
@@ -57,7 +57,7 @@ pub(crate) fn load_some(
             ),
         ));
     }
-    let used: HashSet<_> = pairs.iter().flat_map(|pair| [Some(&*pair.case), pair.answer]).collect();
+    let used: HashSet<_> = pairs.iter().flat_map(|pair| [Some(pair.case), pair.answer]).collect();
     for path in &files.paths {
         let stem = split_extension(path).0;
         let is_used = used.contains(&Some(path)) || used.contains(&Some(stem));
@@ -79,7 +79,7 @@ fn case(folder: &Path, files: &Listing, pair: &Pair) -> Result<Case> {
             .fix(format!("add its answer, or remove it; the namings are {NAMINGS}")));
     };
     let data = |name| file(folder, name).map(Data::Text);
-    let mut case = Case::new(&pair.case, data(pair.input)?, data(answer)?);
+    let mut case = Case::new(pair.case, data(pair.input)?, data(answer)?);
     case.sample = ["sample", "example"].iter().any(|word| pair.input.starts_with(word));
     let arguments = format!("{}.args", pair.case.to_ascii_lowercase());
     if let Some(name) = files.find(pair.input, &arguments) {

@@ -26,7 +26,7 @@ const NEUTRAL: [&str; 3] = ["", "txt", "dat"];
 
 /// An input and its answer, as paths from the folder.
 pub(super) struct Pair<'a> {
-    pub case: String,
+    pub case: &'a str,
     pub input: &'a str,
     /// Absent if the file is surely an input, and yet has no answer.
     pub answer: Option<&'a str>,
@@ -50,24 +50,27 @@ impl Listing {
     }
 
     pub fn pairs(&self) -> Vec<Pair<'_>> {
-        let mut namings: Vec<_> = self.paths.iter().map(|path| (path, Naming::of(path))).collect();
+        let mut inputs: Vec<_> = self.paths.iter().filter_map(|path| self.input(path)).collect();
         // `1.in` has the first claim on `1.out`, before a `1.txt` beside them.
-        namings.sort_by_key(|(_, naming)| !naming.is_marked);
+        inputs.sort_by_key(|input| !input.is_marked);
         let (mut names, mut taken) = (HashSet::new(), HashSet::new());
         let mut pairs = Vec::new();
-        for (input, naming) in namings {
-            let answers = naming.answers.iter().filter_map(|answer| self.find(input, answer));
-            let answers: Vec<_> = answers.collect();
-            let is_rival = !naming.is_marked && answers.iter().any(|it| taken.contains(it));
-            if !is_rival && (naming.needs_answer || !answers.is_empty()) {
-                let case =
-                    if names.insert(naming.case.clone()) { naming.case } else { input.clone() };
-                pairs.push(Pair { case, input, answer: answers.first().copied() });
+        for Input { path, case, answers, is_marked } in inputs {
+            if is_marked || !answers.iter().any(|it| taken.contains(it)) {
+                let case = if names.insert(case) { case } else { path };
+                pairs.push(Pair { case, input: path, answer: answers.first().copied() });
                 taken.extend(answers);
             }
         }
-        pairs.sort_by(|a, b| natord::compare(&a.case, &b.case));
+        pairs.sort_by(|a, b| natord::compare(a.case, b.case));
         pairs
+    }
+
+    /// The file at `path` with the answers that are there, unless it is no input.
+    fn input<'a>(&'a self, path: &'a str) -> Option<Input<'a>> {
+        let Naming { case, answers, is_marked, needs_answer } = Naming::of(path);
+        let answers: Vec<_> = answers.iter().filter_map(|answer| self.find(path, answer)).collect();
+        (needs_answer || !answers.is_empty()).then_some(Input { path, case, answers, is_marked })
     }
 
     /// The file called `wanted`. Of `a.out` and `A.out`, it is the one spelt more like `input`.
@@ -79,9 +82,17 @@ impl Listing {
     }
 }
 
+/// A file that is an input, unless another has a better claim on its answer.
+struct Input<'a> {
+    path: &'a str,
+    case: &'a str,
+    answers: Vec<&'a str>,
+    is_marked: bool,
+}
+
 /// What a file's name says, if the file is an input.
-struct Naming {
-    case: String,
+struct Naming<'a> {
+    case: &'a str,
     /// What its answer may be called, in lower case, the preferred name first.
     answers: Vec<String>,
     /// Whether a word or an extension marks it as an input.
@@ -90,8 +101,8 @@ struct Naming {
     needs_answer: bool,
 }
 
-impl Naming {
-    fn of(path: &str) -> Self {
+impl<'a> Naming<'a> {
+    fn of(path: &'a str) -> Self {
         let lower = path.to_ascii_lowercase();
         let (stem, extension) = split_extension(&lower);
         let file = stem.rsplit('/').next().unwrap_or_default();
@@ -112,7 +123,7 @@ impl Naming {
         }
         let is_counted = file.starts_with("input") && file.ends_with(|c: char| c.is_ascii_digit());
         Self {
-            case: if is_numbered { path } else { split_extension(path).0 }.to_owned(),
+            case: if is_numbered { path } else { split_extension(path).0 },
             answers,
             is_marked,
             needs_answer: extension == "in"
