@@ -1,5 +1,6 @@
 //! Reading a program's files.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -28,15 +29,17 @@ pub(crate) fn decoded(path: impl Into<String>, bytes: &[u8]) -> SourceFile {
 
 /// Every file below `folder` but litter, in natural order. Links to folders are not entered.
 pub(crate) fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
-    let name = |entry: &walkdir::DirEntry| entry.file_name().to_string_lossy().into_owned();
+    fn name(entry: &walkdir::DirEntry) -> Cow<'_, str> {
+        entry.file_name().to_string_lossy()
+    }
     let mut found = Vec::new();
     let walk =
-        WalkDir::new(folder).min_depth(1).sort_by(move |a, b| natord::compare(&name(a), &name(b)));
+        WalkDir::new(folder).min_depth(1).sort_by(|a, b| natord::compare(&name(a), &name(b)));
     for entry in walk.into_iter().filter_entry(|entry| !is_litter(&name(entry))) {
         check_interrupt()?;
-        let path = entry.reading(folder)?.into_path();
-        if path.is_file() {
-            found.push(path);
+        let entry = entry.reading(folder)?;
+        if entry.file_type().is_file() || entry.path_is_symlink() && entry.path().is_file() {
+            found.push(entry.into_path());
         }
     }
     Ok(found)
