@@ -147,3 +147,29 @@ impl Toolchains {
         found.flatten().collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_folder_that_is_replaced_changes_the_revision() {
+        let home = tempfile::tempdir().unwrap();
+        let library = home.path().join("library");
+        let revision = || {
+            let mut toolchain = Toolchain::default();
+            // A second name for the folder must not hide the change.
+            toolchain.readable = vec![library.clone(), home.path().join("link")];
+            Installed::new(Language::default(), None, toolchain.stamp(), toolchain).revision
+        };
+        fs::create_dir(&library).unwrap();
+        std::os::unix::fs::symlink("library", home.path().join("link")).unwrap();
+        let before = revision();
+        assert_eq!(revision(), before);
+        fs::rename(&library, home.path().join("old")).unwrap();
+        fs::create_dir(&library).unwrap();
+        assert_ne!(revision(), before);
+    }
+}
