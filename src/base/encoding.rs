@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::crlf::drop_returns;
+
 /// The encoding of a file that a person saved: by its BOM, else by its content.
 pub(crate) fn detect(bytes: &[u8]) -> &'static Encoding {
     if let Some((encoding, _)) = Encoding::for_bom(bytes) {
@@ -84,14 +86,9 @@ pub(crate) fn clean_case(bytes: &[u8]) -> Cow<'_, [u8]> {
     if utf16 {
         return decode(bytes).into_bytes().into();
     }
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let mut clean = Vec::with_capacity(bytes.len());
-    let mut start = 0;
-    for at in memchr::memmem::find_iter(bytes, b"\r\n") {
-        clean.extend_from_slice(&bytes[start..at]);
-        start = at + 1;
-    }
-    clean.extend_from_slice(&bytes[start..]);
+    let mut clean = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).to_vec();
+    let length = drop_returns(&mut clean);
+    clean.truncate(length);
     clean.into()
 }
 

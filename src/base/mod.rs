@@ -4,6 +4,7 @@ mod build;
 pub(crate) mod cache;
 mod cancel;
 mod comparison;
+pub(crate) mod crlf;
 mod digest;
 pub(crate) mod encoding;
 mod error;

@@ -2,6 +2,8 @@
 
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 
+use crate::base::crlf::drop_returns;
+
 const BUFFER: usize = 64 * 1024;
 
 pub(super) struct UnixLines<R> {
@@ -29,18 +31,9 @@ impl<R: Read> Read for UnixLines<R> {
     fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
         let mut written = 0;
         while written == 0 && !out.is_empty() {
-            let available = self.inner.fill_buf()?;
-            let chunk = &available[..available.len().min(out.len())];
-            let Some(&last) = chunk.last() else { break };
-            let mut from = 0;
-            let returns =
-                memchr::memchr_iter(b'\r', chunk).filter(|at| chunk.get(at + 1) == Some(&b'\n'));
-            for end in returns.chain([chunk.len()]) {
-                out[written..written + end - from].copy_from_slice(&chunk[from..end]);
-                written += end - from;
-                from = end + 1;
-            }
-            self.inner.consume(from - 1);
+            let length = self.inner.read(out)?;
+            let Some(&last) = out[..length].last() else { break };
+            written = drop_returns(&mut out[..length]);
             if last == b'\r' && self.inner.fill_buf()?.first() == Some(&b'\n') {
                 written -= 1;
             }

@@ -7,7 +7,6 @@
 mod describe;
 mod encoding;
 mod lenient;
-mod returns;
 mod rules;
 mod scanner;
 mod strict;

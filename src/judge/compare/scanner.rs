@@ -2,8 +2,8 @@
 
 use std::io::{self, ErrorKind, Read};
 
-use super::returns::drop_returns;
 use super::rules::{Spacing, is_space};
+use crate::base::crlf::drop_returns;
 
 /// Longer tokens are handed out in pieces of this size.
 pub(super) const PIECE: usize = 64 * 1024;
@@ -136,7 +136,9 @@ impl<'a> Scanner<'a> {
             read => read?,
         };
         self.exhausted = read == 0;
-        self.filled_buffer = read == free.len();
+        // A reader that drops carriage returns never fills the whole buffer.
+        self.filled_buffer = read >= free.len() / 2;
+        // A pair that is split between two reads stays, and is forgiven as any trailing space is.
         self.end += if self.drops_returns { drop_returns(&mut free[..read]) } else { read };
         Ok(())
     }

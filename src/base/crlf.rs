@@ -2,9 +2,8 @@
 
 const BLOCK: usize = u64::BITS as usize;
 
-/// Works in place, and returns the new length. A pair that is split between two calls stays, and
-/// is forgiven as any other trailing space is.
-pub(super) fn drop_returns(bytes: &mut [u8]) -> usize {
+/// Works in place, and returns the new length.
+pub(crate) fn drop_returns(bytes: &mut [u8]) -> usize {
     let Some(first) = memchr::memchr(b'\r', bytes) else { return bytes.len() };
     let (mut read, mut written) = (first, first);
     // Each copy takes a whole block, and the next overwrites its excess: fixed sizes need no call.
@@ -35,8 +34,11 @@ pub(super) fn drop_returns(bytes: &mut [u8]) -> usize {
 fn returns_in(ahead: &[u8; 2 * BLOCK]) -> u64 {
     /// A product with this has the lowest bit of each byte in its top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
-    let flags: [u8; BLOCK] =
-        std::array::from_fn(|at| u8::from((ahead[at] == b'\r') & (ahead[at + 1] == b'\n')));
+    // Without link-time optimisation, `array::from_fn` makes a call for each byte.
+    let mut flags = [0; BLOCK];
+    for (at, flag) in flags.iter_mut().enumerate() {
+        *flag = u8::from((ahead[at] == b'\r') & (ahead[at + 1] == b'\n'));
+    }
     let eights = flags.as_chunks().0.iter().map(|&eight| u64::from_le_bytes(eight));
     eights.rev().fold(0, |bits, eight| (bits << 8) | (eight.wrapping_mul(GATHER) >> 56))
 }
