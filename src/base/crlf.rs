@@ -2,7 +2,7 @@
 
 const BLOCK: usize = u64::BITS as usize;
 
-/// Works in place, and returns the new length.
+/// Works in place, and returns the new length. A final CR stays, since no LF is seen to follow it.
 pub(crate) fn drop_returns(bytes: &mut [u8]) -> usize {
     let Some(first) = memchr::memchr(b'\r', bytes) else { return bytes.len() };
     let (mut read, mut written) = (first, first);

@@ -46,7 +46,7 @@ pub(super) struct Scanner<'a> {
     /// The place of `buffer[0]`.
     origin: Place,
     exhausted: bool,
-    filled_buffer: bool,
+    should_grow: bool,
     /// Where CRLF is forgiven, dropping it in bulk lets whole blocks compare equal.
     drops_returns: bool,
 }
@@ -60,7 +60,7 @@ impl<'a> Scanner<'a> {
             end: 0,
             origin: Place { line: 1, column: 0 },
             exhausted: false,
-            filled_buffer: false,
+            should_grow: false,
             drops_returns: spacing != Spacing::Exact,
         }
     }
@@ -127,7 +127,7 @@ impl<'a> Scanner<'a> {
             self.end -= self.start;
             self.start = 0;
         }
-        if self.filled_buffer {
+        if self.should_grow {
             self.buffer.resize(LARGEST_BUFFER.min(self.buffer.len() * 16), 0);
         }
         let free = &mut self.buffer[self.end..];
@@ -136,9 +136,9 @@ impl<'a> Scanner<'a> {
             read => read?,
         };
         self.exhausted = read == 0;
-        // A reader that drops carriage returns never fills the whole buffer.
-        self.filled_buffer = read >= free.len() / 2;
-        // A pair that is split between two reads stays, and is forgiven as any trailing space is.
+        // Half is enough: an answer file loses its CRs as it is read, so never fills the buffer.
+        self.should_grow = read >= free.len() / 2;
+        // A CRLF that is split between two reads keeps its CR, which is forgiven as trailing space.
         self.end += if self.drops_returns { drop_returns(&mut free[..read]) } else { read };
         Ok(())
     }
